@@ -1,0 +1,40 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.Url;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * What a replica needs to follow a shard. Safe for many threads. A call blocks on the store, and
+ * throws an unchecked exception while that is unreachable.
+ *
+ * <p>The log says which pages changed and {@link #load} says what they are now, so applying an
+ * entry twice is harmless.
+ */
+public interface ShardFeed {
+  int shardCount();
+
+  /** Names this store and its division into shards. An index from another generation is useless. */
+  String generation();
+
+  /** The position of the shard's newest entry, or 0 before the first. */
+  long head(int shard);
+
+  /**
+   * Up to {@code limit} entries that follow a position, in order and with no gaps.
+   *
+   * @throws PositionExpiredException if the log no longer reaches back that far
+   */
+  List<ShardLogEntry> read(int shard, long after, int limit);
+
+  /** The pages as they are now. One that is not searchable is left out. */
+  Map<Url, IndexedPage> load(Collection<Url> urls);
+
+  /** Streams all of a shard's pages, and returns the position from which to follow its log. */
+  long copy(int shard, Consumer<IndexedPage> sink);
+
+  /** Calls a listener, which must not block, whenever the log may have grown, until closed. */
+  AutoCloseable watch(int shard, Runnable listener);
+}

@@ -1,0 +1,11 @@
+package dev.perk.observers.shard;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The changes that one transaction made to one shard.
+ *
+ * @param position 1 for the first entry, and one more for each after it
+ */
+public record ShardLogEntry(long position, Instant at, List<ShardChange> changes) {}
