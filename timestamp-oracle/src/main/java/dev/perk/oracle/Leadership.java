@@ -1,0 +1,185 @@
+package dev.perk.oracle;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.recipes.leader.LeaderLatch;
+import org.apache.curator.framework.recipes.leader.LeaderLatchListener;
+import org.apache.curator.utils.ZKPaths;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that stands for election and, while elected, stores marks as the desk needs them.
+ *
+ * <p>Safety does not rest on the election, of which a paused process hears late. Each fenced write
+ * of the mark grants a lease, timed on the monotonic clock from before the write. A successor first
+ * seizes the record, which stops all renewals, and then waits out one lease before it answers.
+ */
+final class Leadership implements LeaderLatchListener {
+  private static final Logger log = LoggerFactory.getLogger(Leadership.class);
+  private static final long RETRY_MILLIS = 250;
+  private static final long LONGEST_ALLOWANCE = SECONDS.toNanos(30);
+
+  private final CuratorFramework curator;
+  private final String zkPath;
+  private final LeaderRecord.Address self;
+  private final HighMarkBackup backup;
+  private final InstantSource clock;
+  private final Desk desk;
+  private final Semaphore wakeUps;
+  private final LeaderLatch election;
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private final Thread thread = new Thread(this::run, "oracle-leadership");
+  private volatile boolean serving;
+  private long storingNanos;
+  private boolean failing;
+
+  Leadership(
+      CuratorFramework curator,
+      String zkPath,
+      LeaderRecord.Address self,
+      HighMarkBackup backup,
+      InstantSource clock,
+      Desk desk) {
+    this.curator = curator;
+    this.zkPath = zkPath;
+    this.self = self;
+    this.backup = backup;
+    this.clock = clock;
+    this.desk = desk;
+    wakeUps = desk.demand();
+    election = new LeaderLatch(curator, ZKPaths.makePath(zkPath, "election"), self.toString());
+  }
+
+  void start() throws Exception {
+    election.addListener(this);
+    election.start();
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  boolean isServing() {
+    return serving && election.hasLeadership();
+  }
+
+  @Override
+  public void isLeader() {
+    wakeUps.release();
+  }
+
+  @Override
+  public void notLeader() {
+    wakeUps.release();
+  }
+
+  void close() {
+    closing.countDown();
+    wakeUps.release();
+    try {
+      thread.join(2_000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    thread.interrupt();
+    try {
+      election.close();
+    } catch (IOException | IllegalStateException e) {
+      log.debug("The election node goes with the ZooKeeper session instead", e);
+    }
+  }
+
+  private void run() {
+    try {
+      while (closing.getCount() > 0) {
+        if (election.hasLeadership()) {
+          tryTerm();
+        } else {
+          wakeUps.acquire();
+        }
+      }
+    } catch (InterruptedException e) {
+      log.debug("Closed while waiting", e);
+    }
+  }
+
+  private void tryTerm() throws InterruptedException {
+    try {
+      term();
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Exception e) {
+      backOff(e);
+    }
+  }
+
+  private void term() throws Exception {
+    FencedMark mark = FencedMark.seize(curator, zkPath, election.getLastPathIsLeader(), self);
+    long seizedAt = System.nanoTime();
+    desk.open();
+    try {
+      long backedUp = backup.read();
+      long wait = mark.formerLease(backedUp - Timestamps.at(clock.instant())).toNanos();
+      if (closing.await(seizedAt + wait - System.nanoTime(), NANOSECONDS)) {
+        return;
+      }
+      serve(new Sequence(Math.max(mark.mark(), backedUp), clock, System::nanoTime), mark);
+    } finally {
+      desk.shut();
+    }
+    if (curator.getZookeeperClient().isConnected()) {
+      mark.release();
+    }
+  }
+
+  private void serve(Sequence sequence, FencedMark mark) throws Exception {
+    try {
+      while (closing.getCount() > 0 && election.hasLeadership()) {
+        if (sequence.runsLow() && !reserve(sequence, mark)) {
+          continue;
+        }
+        if (!serving) {
+          log.info("The timestamp oracle leads at {}", self);
+          serving = true;
+        }
+        desk.answerFrom(sequence);
+        wakeUps.acquire();
+        wakeUps.drainPermits();
+      }
+    } finally {
+      serving = false;
+      sequence.end();
+    }
+  }
+
+  private boolean reserve(Sequence sequence, FencedMark mark) throws Exception {
+    long began = System.nanoTime();
+    long next = sequence.nextMark(storingNanos);
+    try {
+      backup.raise(next);
+    } catch (IOException e) {
+      backOff(e);
+      return false;
+    }
+    long beforeWrite = System.nanoTime();
+    mark.raise(next);
+    sequence.reserved(next, beforeWrite);
+    // A slow store would otherwise only ever deliver marks that the clock has already passed.
+    storingNanos = Math.min(System.nanoTime() - began, LONGEST_ALLOWANCE);
+    failing = false;
+    return true;
+  }
+
+  private void backOff(Exception cause) throws InterruptedException {
+    if (!closing.await(RETRY_MILLIS, MILLISECONDS) && !failing) {
+      log.warn("The timestamp oracle cannot store its high mark, and keeps trying", cause);
+    }
+    failing = true;
+  }
+}
