@@ -76,7 +76,11 @@ final class Ensemble implements AutoCloseable {
   }
 
   OracleClient client(String secret, Duration patience) {
-    return keep(OracleClient.connect(curator(), PATH, secret, patience));
+    return client(secret, patience, curator());
+  }
+
+  OracleClient client(String secret, Duration patience, CuratorFramework curator) {
+    return keep(OracleClient.connect(curator, PATH, secret, patience));
   }
 
   private <T extends AutoCloseable> T keep(T resource) {
