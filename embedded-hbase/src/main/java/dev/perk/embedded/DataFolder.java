@@ -1,0 +1,138 @@
+package dev.perk.embedded;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The folder's layout, and the lock on it. The operating system frees the lock after a kill. */
+final class DataFolder implements Closeable {
+  /** Closing a second channel to the lock file would free this process's lock, so open none. */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path root;
+  private final FileChannel lock;
+
+  private DataFolder(Path root, FileChannel lock) {
+    this.root = root;
+    this.lock = lock;
+  }
+
+  static DataFolder lock(Path folder) throws FolderUnavailableException {
+    try {
+      Path root =
+          (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath();
+      if (!HELD.add(root)) {
+        throw FolderUnavailableException.taken(folder);
+      }
+      try {
+        return new DataFolder(root, lockFileIn(root));
+      } catch (IOException e) {
+        HELD.remove(root);
+        throw e;
+      }
+    } catch (FolderUnavailableException e) {
+      throw e;
+    } catch (IOException e) {
+      throw FolderUnavailableException.unwritable(folder, reason(e), e);
+    }
+  }
+
+  Path hbase() {
+    return root.resolve("hbase");
+  }
+
+  Path zooKeeper() {
+    return root.resolve("zookeeper");
+  }
+
+  Path scratch() {
+    return root.resolve("hbase-scratch");
+  }
+
+  /** Clears what an earlier run left that must not be found again. */
+  void prepare() throws FolderUnavailableException {
+    try {
+      // A dead master's session would hold up the new one, and HBase keeps nothing lasting there.
+      deleteTree(zooKeeper());
+      deleteTree(scratch());
+      // HBase cannot resume every step of its first start. Nothing was stored yet, so begin again.
+      if (Files.exists(firstStartFlag())) {
+        deleteTree(hbase());
+      } else if (Files.notExists(hbase())) {
+        Files.createFile(firstStartFlag());
+      }
+    } catch (IOException e) {
+      throw FolderUnavailableException.unwritable(root, reason(e), e);
+    }
+  }
+
+  /** Must return before any client is let in. */
+  void markStarted() throws IOException {
+    if (Files.deleteIfExists(firstStartFlag())) {
+      // A flag that came back after a power cut would cost all the data.
+      try (FileChannel directory = FileChannel.open(root)) {
+        directory.force(true);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      lock.close();
+    } finally {
+      HELD.remove(root);
+    }
+  }
+
+  private Path firstStartFlag() {
+    return root.resolve("hbase.creating");
+  }
+
+  private static FileChannel lockFileIn(Path root) throws IOException {
+    FileChannel file = FileChannel.open(root.resolve("hbase.lock"), CREATE, WRITE);
+    try {
+      if (file.tryLock() == null) {
+        throw FolderUnavailableException.taken(root);
+      }
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private static String reason(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof FileAlreadyExistsException existing) {
+      return existing.getFile() + " is a file";
+    }
+    String reason = failure instanceof FileSystemException e ? e.getReason() : failure.getMessage();
+    return Objects.requireNonNullElse(reason, "it cannot be created there");
+  }
+
+  private static void deleteTree(Path top) throws IOException {
+    if (Files.exists(top)) {
+      try (Stream<Path> tree = Files.walk(top)) {
+        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

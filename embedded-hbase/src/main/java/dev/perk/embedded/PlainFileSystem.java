@@ -1,0 +1,86 @@
+package dev.perk.embedded;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.Syncable;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Local files for HBase. Hadoop's default holds back a partial checksum block on flush, which a
+ * kill would lose, and starts {@code chmod} or {@code ls} for each file. Here a flush reaches the
+ * operating system, a closed file is on the disk, and permissions are left to the umask.
+ */
+final class PlainFileSystem extends RawLocalFileSystem {
+  private static final long BLOCK_SIZE = 32 << 20;
+
+  @Override
+  public String getScheme() {
+    return "file";
+  }
+
+  @Override
+  public void setPermission(Path path, FsPermission permission) {}
+
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    File file = pathToFile(path);
+    BasicFileAttributes attributes;
+    try {
+      attributes = Files.readAttributes(file.toPath(), BasicFileAttributes.class);
+    } catch (FileSystemException e) {
+      if (file.exists()) {
+        throw e;
+      }
+      throw new FileNotFoundException("File " + path + " does not exist");
+    }
+    return new FileStatus(
+        attributes.size(),
+        attributes.isDirectory(),
+        1,
+        BLOCK_SIZE,
+        attributes.lastModifiedTime().toMillis(),
+        makeQualified(path));
+  }
+
+  @Override
+  protected OutputStream createOutputStreamWithMode(
+      Path path, boolean append, @Nullable FsPermission permission) throws IOException {
+    return new SyncedOnClose(pathToFile(path), append);
+  }
+
+  /** HBase drops a log once its data is in a closed file, so that file must outlast a power cut. */
+  private static final class SyncedOnClose extends FileOutputStream implements Syncable {
+    SyncedOnClose(File file, boolean append) throws FileNotFoundException {
+      super(file, append);
+    }
+
+    @Override
+    public void hflush() {}
+
+    @Override
+    public void hsync() throws IOException {
+      getFD().sync();
+    }
+
+    @Override
+    public void close() throws IOException {
+      try {
+        if (getFD().valid()) {
+          hsync();
+        }
+      } finally {
+        super.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.perk.embedded;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.regionserver.HRegionServer;
+import org.apache.hadoop.hbase.util.Threads;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One master and one region server, each on its thread. HBase's {@code LocalHBaseCluster} does the
+ * same, but builds them one after the other, and waits out its timeout when one has died.
+ */
+final class Servers {
+  private static final Duration LONGEST_START = Duration.ofMinutes(10);
+  private static final Duration LONGEST_STOP = Duration.ofMinutes(2);
+
+  private @Nullable PromptMaster master;
+  private @Nullable HRegionServer regionServer;
+
+  /** Returns when every table is online. Call {@link #stop} even if this fails. */
+  void start(Configuration conf) throws IOException {
+    // Lets servers that come later in this JVM register their metrics under the same names.
+    DefaultMetricsSystem.setMiniClusterMode(true);
+    Runnable restoreHangUp = HangUpSignal.save();
+    try {
+      master = new PromptMaster(new Configuration(conf));
+      master.start();
+      regionServer = new PromptRegionServer(new Configuration(conf));
+    } finally {
+      restoreHangUp.run();
+    }
+    await(master::acceptsRegionServers);
+    regionServer.start();
+    await(master::hasAllTablesOnline);
+  }
+
+  /** Flushes every table, so that the next start has no log to replay. */
+  void stop() throws IOException {
+    if (master != null && !master.isStopped()) {
+      master.shutdown();
+    }
+    stopAndWait(regionServer);
+    stopAndWait(master);
+  }
+
+  private static void stopAndWait(@Nullable HRegionServer server) throws IOException {
+    if (server == null) {
+      return;
+    }
+    server.stop("Closed by its owner");
+    if (server.getState() == Thread.State.NEW) {
+      // Only its thread would free what its constructor took.
+      server.getRpcServer().stop();
+      server.getZooKeeper().close();
+      server.getChoreService().shutdown();
+    }
+    Threads.shutdown(server, LONGEST_STOP.toMillis());
+    if (server.isAlive()) {
+      throw new IOException("HBase did not stop in " + LONGEST_STOP.toMinutes() + " minutes.");
+    }
+  }
+
+  private void await(BooleanSupplier condition) throws IOException {
+    // Counting polls, unlike reading a clock, does not count a pause of the whole process.
+    for (long polls = LONGEST_START.toMillis() / PromptMaster.POLL_MILLIS; polls > 0; polls--) {
+      if (hasFailed(master) || hasFailed(regionServer)) {
+        throw new IOException("HBase stopped while starting; its log has the cause.");
+      }
+      if (condition.getAsBoolean()) {
+        return;
+      }
+      try {
+        Thread.sleep(PromptMaster.POLL_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("Interrupted while HBase was starting.");
+      }
+    }
+    throw new IOException("HBase did not bring its tables online; its log has the cause.");
+  }
+
+  private static boolean hasFailed(@Nullable HRegionServer server) {
+    return server != null && (server.isStopped() || server.isAborted());
+  }
+}
