@@ -1,0 +1,103 @@
+package dev.perk.observers.fetch.content;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
+
+/** Chooses a body's charset: by its BOM, the header, its own declaration, and last by its bytes. */
+final class Charsets {
+  private static final int DETECTED_BYTES = 64 << 10;
+  private static final Pattern XML_DECLARATION =
+      Pattern.compile("\\s*+<\\?xml[^>]*?encoding\\s*=\\s*[\"']([^\"'>]+)");
+
+  private Charsets() {}
+
+  /** What the BOM or the header says, or null. */
+  static @Nullable Charset certain(Headers headers, byte[] body) {
+    if (body.length >= 3
+        && body[0] == (byte) 0xef
+        && body[1] == (byte) 0xbb
+        && body[2] == (byte) 0xbf) {
+      return UTF_8;
+    }
+    if (body.length >= 4) {
+      if ((body[0] == -1 && body[1] == -2) || (body[0] == '<' && body[1] == 0 && body[3] == 0)) {
+        return UTF_16LE;
+      }
+      if ((body[0] == -2 && body[1] == -1) || (body[0] == 0 && body[1] == '<' && body[2] == 0)) {
+        return UTF_16BE;
+      }
+    }
+    return CharsetLabels.inContentType(headers.first("content-type").orElse(""));
+  }
+
+  static Charset ofHtml(Headers headers, byte[] body) {
+    Charset charset = certain(headers, body);
+    if (charset == null) {
+      charset = MetaCharset.find(body);
+    }
+    return charset != null ? charset : ofText(headers, body);
+  }
+
+  /** For XML and plain text. */
+  static Charset ofText(Headers headers, byte[] body) {
+    Charset charset = certain(headers, body);
+    if (charset != null) {
+      return charset;
+    }
+    Matcher xml =
+        XML_DECLARATION.matcher(new String(body, 0, Math.min(body.length, 512), ISO_8859_1));
+    charset =
+        xml.lookingAt() ? CharsetLabels.declaredInside(CharsetLabels.named(xml.group(1))) : null;
+    return charset != null ? charset : detect(body);
+  }
+
+  /** The first {@code limit} bytes as text, without a BOM. */
+  static String decode(byte[] body, int limit, Charset charset) {
+    String text = new String(body, 0, Math.min(body.length, limit), charset);
+    return text.startsWith("\ufeff") ? text.substring(1) : text;
+  }
+
+  private static Charset detect(byte[] body) {
+    int first = 0;
+    while (first < body.length && body[first] >= 0 && body[first] != 0x1b) {
+      first++;
+    }
+    if (first == body.length) {
+      return CharsetLabels.WESTERN;
+    }
+    int length = Math.min(body.length - first, DETECTED_BYTES);
+    if (isMostlyUtf8(new String(body, first, length, UTF_8))) {
+      return UTF_8;
+    }
+    int from = Math.max(0, first - 16);
+    UniversalDetector detector = new UniversalDetector();
+    detector.handleData(body, from, first - from + length);
+    detector.dataEnd();
+    String name = detector.getDetectedCharset();
+    Charset detected = name == null ? null : CharsetLabels.named(name);
+    return detected == null ? CharsetLabels.WESTERN : detected;
+  }
+
+  // Other charsets seldom form valid UTF-8 by chance, while UTF-8 pages do carry the odd bad byte.
+  private static boolean isMostlyUtf8(String decoded) {
+    int good = 0;
+    int bad = 0;
+    for (int i = 0; i < decoded.length(); i++) {
+      char c = decoded.charAt(i);
+      if (c == '\ufffd') {
+        bad++;
+      } else if (c > 127) {
+        good++;
+      }
+    }
+    return good > 4 * bad;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.perk.observers.fetch.content;
+
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+
+/** Reads HTML: parses it, walks the tree once, and makes a page of what the walk found. */
+final class HtmlReader {
+  private HtmlReader() {}
+
+  static Reading read(Source source) {
+    Limits limits = source.limits();
+    if (source.body().length > limits.htmlBytes()) {
+      source.notes().add("The HTML was cut at " + Limits.describe(limits.htmlBytes()) + ".");
+    }
+    Charset charset = Charsets.ofHtml(source.headers(), source.body());
+    String html = Charsets.decode(source.body(), limits.htmlBytes(), charset);
+    Document document = Parser.htmlParser().setMaxDepth(limits.nesting()).parseInput(html, "");
+
+    Set<Element> selected = Collections.newSetFromMap(new IdentityHashMap<>());
+    String selector = source.options().mainSelector();
+    if (selector != null) {
+      selected.addAll(document.select(selector));
+    }
+    Draft draft = new Draft(source);
+    HtmlMetadata metadata = new HtmlMetadata(source, draft);
+    HtmlWalk walk = new HtmlWalk(metadata, selected, html.length());
+    walk.traverse(document);
+
+    Url base = metadata.base();
+    Url refresh = metadata.immediateRefresh();
+    if (refresh != null) {
+      return new Reading.Redirect(new Page.Redirect(refresh, source.depth()));
+    }
+    for (HtmlWalk.Href link : walk.links) {
+      // Most links in a manual lead to its own sections.
+      if (!link.href().startsWith("#") || !base.equals(source.url())) {
+        UrlParser.resolve(base, link.href(), charset)
+            .ifPresent(url -> draft.addLink(url, link.text()));
+      }
+    }
+    MainContent main = MainContent.of(walk.regions, walk.text.length(), walk.linkChars);
+    String firstHeading = "";
+    for (HtmlWalk.Heading heading : walk.headings) {
+      if (main.contains(heading.end() - 1)) {
+        String words = walk.text.oneLine(heading.start(), heading.end(), Draft.MAX_TITLE);
+        firstHeading = firstHeading.isEmpty() ? words : firstHeading;
+        draft.addHeading(words);
+      }
+    }
+    draft.asksForPassword = walk.passwordFields.stream().anyMatch(main::touches);
+    metadata.finish(firstHeading, main);
+    return draft.finish(walk.text.toString(), main.inside(walk.text), main.outside(walk.text));
+  }
+}

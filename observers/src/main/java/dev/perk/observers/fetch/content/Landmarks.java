@@ -1,0 +1,188 @@
+package dev.perk.observers.fetch.content;
+
+import dev.perk.observers.fetch.content.Tags.Kind;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+
+/** Tells from an element's own markup what part it plays. One instance serves one page. */
+final class Landmarks {
+  enum Role {
+    NONE,
+    /** Matched by the user's selector. */
+    SELECTED,
+    /** Declared to be the main content. */
+    MAIN,
+    ARTICLE,
+    /** Has an id or class that templates give to their content. */
+    NAMED_CONTENT,
+    /** Declared to be navigation, a banner, a footer or the like. */
+    CHROME,
+    /** Has an id or class that suggests so. */
+    NAMED_CHROME,
+    NO_SNIPPET;
+
+    boolean holdsContent() {
+      return this == SELECTED || this == MAIN || this == ARTICLE || this == NAMED_CONTENT;
+    }
+  }
+
+  private static final Set<String> CONTENT_NAMES =
+      Set.of(
+          "content",
+          "main",
+          "maincontent",
+          "mainbody",
+          "pagecontent",
+          "doccontent",
+          "docscontent",
+          "bodycontent",
+          "contentarea",
+          "primary",
+          "article",
+          "post");
+  private static final Set<String> CHROME_WORDS =
+      Set.of(
+          "nav",
+          "navbar",
+          "navigation",
+          "navheader",
+          "navfooter",
+          "topnav",
+          "subnav",
+          "sidenav",
+          "menu",
+          "mainmenu",
+          "submenu",
+          "menubar",
+          "searchmenu",
+          "sidebar",
+          "sphinxsidebar",
+          "breadcrumb",
+          "breadcrumbs",
+          "footer",
+          "masthead",
+          "topbar",
+          "toolbar",
+          "pagination",
+          "pager",
+          "related",
+          "share",
+          "sharing",
+          "social",
+          "cookie",
+          "consent",
+          "newsletter",
+          "paywall",
+          "advert",
+          "ads",
+          "comments",
+          "skip",
+          "nosearch",
+          "robots-nocontent");
+
+  /** Words that turn a name into a statement about the layout, as in {@code has-sidebar}. */
+  private static final Set<String> LAYOUT_WORDS =
+      Set.of("has", "with", "no", "without", "for", "tag", "category");
+
+  private static final Pattern SPACES = Pattern.compile("\\s+");
+  private static final Pattern WORD_BREAK = Pattern.compile("[-_]+|(?<=[a-z])(?=[A-Z])");
+
+  // A page uses the same few class lists over and over.
+  private final Map<String, Role> byName = new HashMap<>();
+
+  /** {@code inContent} says whether the element lies in an article or the main content. */
+  Role roleOf(Element element, Kind kind, boolean inContent) {
+    boolean hasAttributes = element.attributesSize() > 0;
+    if (hasAttributes && element.hasAttr("data-nosnippet")) {
+      return Role.NO_SNIPPET;
+    }
+    if (kind != Kind.CONTAINER) {
+      return Role.NONE;
+    }
+    Role declared = byTag(element.normalName(), inContent);
+    if (!hasAttributes) {
+      return declared;
+    }
+    switch (element.attr("role")) {
+      case "main" -> declared = Role.MAIN;
+      case "note", "doc-footnote", "doc-endnotes" -> declared = Role.NONE;
+      case "navigation",
+          "banner",
+          "contentinfo",
+          "complementary",
+          "search",
+          "menu",
+          "menubar",
+          "dialog" ->
+          declared = Role.CHROME;
+      default -> {}
+    }
+    if (element.nameIs("aside") && element.attr("class").contains("footnote")) {
+      return Role.NONE;
+    }
+    if (element.hasAttr("hidden")) {
+      return Role.CHROME;
+    }
+    if (declared != Role.NONE) {
+      return declared;
+    }
+    // Generators make a section's id from its heading, as in "cookie-objects" or "related-work".
+    Role role =
+        element.nameIs("section") || element.hasClass("section")
+            ? Role.NONE
+            : named(element.id(), inContent);
+    return role != Role.NONE ? role : named(element.attr("class"), inContent);
+  }
+
+  private static Role byTag(String tag, boolean inContent) {
+    return switch (tag) {
+      case "main" -> Role.MAIN;
+      case "article" -> Role.ARTICLE;
+      case "nav", "aside", "footer", "search", "dialog", "select", "noscript" -> Role.CHROME;
+      case "header" -> inContent ? Role.NONE : Role.NAMED_CHROME;
+      default -> Role.NONE;
+    };
+  }
+
+  private Role named(String names, boolean inContent) {
+    if (names.isEmpty()) {
+      return Role.NONE;
+    }
+    if (!inContent
+        && (names.equals("header")
+            || names.endsWith("site-header")
+            || names.equals("page-header"))) {
+      return Role.NAMED_CHROME;
+    }
+    return byName.computeIfAbsent(names, Landmarks::classify);
+  }
+
+  private static Role classify(String names) {
+    Role role = Role.NONE;
+    for (String name : SPACES.split(names, -1)) {
+      String[] words = WORD_BREAK.split(name, -1);
+      if (CONTENT_NAMES.contains(String.join("", words).toLowerCase(Locale.ROOT))) {
+        role = Role.NAMED_CONTENT;
+      } else if (words.length <= 3 && namesChrome(words)) {
+        return Role.NAMED_CHROME;
+      }
+    }
+    return role;
+  }
+
+  private static boolean namesChrome(String[] words) {
+    boolean chrome = false;
+    for (String word : words) {
+      String lower = word.toLowerCase(Locale.ROOT);
+      if (LAYOUT_WORDS.contains(lower)) {
+        return false;
+      }
+      chrome |= CHROME_WORDS.contains(lower);
+    }
+    return chrome;
+  }
+}

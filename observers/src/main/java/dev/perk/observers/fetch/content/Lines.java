@@ -1,0 +1,120 @@
+package dev.perk.observers.fetch.content;
+
+import java.util.Arrays;
+
+/**
+ * Gathers text with a line for each block, one space between words, and no control characters. A
+ * separator is written only when a word follows, so none is ever doubled or left at an end.
+ */
+final class Lines {
+  private static final char NONE = 0;
+
+  private char[] chars;
+  private int length;
+  private char pending = NONE;
+
+  Lines(int capacity) {
+    chars = new char[capacity];
+  }
+
+  /** The text on one line, cut to at most {@code limit} characters. */
+  static String oneLine(String text, int limit) {
+    Lines line = new Lines(text.length() + 1);
+    line.append(text, false);
+    return line.oneLine(0, line.length, limit);
+  }
+
+  /** A stretch of this text on one line, cut to at most {@code limit} characters. */
+  String oneLine(int from, int to, int limit) {
+    int start = from < to && chars[from] <= ' ' ? from + 1 : from;
+    int end = to;
+    if (end - start > limit) {
+      end = start + limit;
+      for (int space = end; space > end - 20 && space > start; space--) {
+        if (chars[space] <= ' ') {
+          end = space;
+          break;
+        }
+      }
+      end -= Character.isHighSurrogate(chars[end - 1]) ? 1 : 0;
+    }
+    return new String(chars, start, end - start).replace('\n', ' ');
+  }
+
+  void append(String text, boolean keepLineBreaks) {
+    int count = text.length();
+    reserve(count + 1);
+    // Copied in bulk one place ahead, then compacted where it lies.
+    char[] out = chars;
+    int from = length + 1;
+    text.getChars(0, count, out, from);
+    int written = length;
+    char separator = pending;
+    for (int i = from; i < from + count; i++) {
+      char c = out[i];
+      if ((c > ' ' && c < 0x7f) || (c > 0xa0 && isVisible(c))) {
+        if (separator != NONE && written > 0) {
+          out[written++] = separator;
+        }
+        separator = NONE;
+        out[written++] = c;
+      } else if (keepLineBreaks && (c == '\n' || c == '\r')) {
+        separator = '\n';
+      } else if (separator == NONE && (c <= 0xa0 || Character.isSpaceChar(c))) {
+        separator = c == 0 ? NONE : ' ';
+      }
+    }
+    length = written;
+    pending = separator;
+  }
+
+  /** Adds a stretch of other text, on a line of its own. */
+  void appendLines(Lines other, int from, int to) {
+    int start = from < to && other.chars[from] <= ' ' ? from + 1 : from;
+    if (start < to) {
+      reserve(to - start + 1);
+      if (length > 0) {
+        chars[length++] = '\n';
+      }
+      System.arraycopy(other.chars, start, chars, length, to - start);
+      length += to - start;
+    }
+  }
+
+  void space() {
+    if (pending == NONE) {
+      pending = ' ';
+    }
+  }
+
+  void lineBreak() {
+    pending = '\n';
+  }
+
+  int length() {
+    return length;
+  }
+
+  @Override
+  public String toString() {
+    return new String(chars, 0, length);
+  }
+
+  private void reserve(int more) {
+    if (length + more > chars.length) {
+      chars = Arrays.copyOf(chars, Math.max(length + more, 2 * chars.length));
+    }
+  }
+
+  // Soft hyphens and zero-width spaces would split words; direction overrides would garble results.
+  private static boolean isVisible(char c) {
+    if (c < 0x2000) {
+      return c != 0xad;
+    }
+    return c > 0x3000
+        ? c != 0xfeff
+        : c == 0x200c
+            || c == 0x200d
+            || !(Character.isSpaceChar(c) || Character.getType(c) == Character.FORMAT);
+  }
+}

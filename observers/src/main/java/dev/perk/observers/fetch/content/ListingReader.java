@@ -1,0 +1,181 @@
+package dev.perk.observers.fetch.content;
+
+import dev.perk.observers.fetch.content.Reading.Listing;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads sitemaps, RSS and Atom an entry at a time. jsoup's XML parser is used because it forgives
+ * the bare ampersands of real feeds, and never expands or fetches an entity.
+ */
+final class ListingReader {
+  private static final Set<String> ENTRIES = Set.of("url", "sitemap", "item", "entry");
+  private static final Set<String> CHANGED = Set.of("lastmod", "updated", "modified");
+  private static final Set<String> PUBLISHED = Set.of("pubdate", "published", "date", "issued");
+  private static final int MAX_ELEMENTS_IN_AN_ENTRY = 20_000;
+
+  private final Source source;
+  private final Map<Url, Listing.Entry> entries = new LinkedHashMap<>();
+  private int unusable;
+
+  private ListingReader(Source source) {
+    this.source = source;
+  }
+
+  /** Whether this plain text is a sitemap, though nothing named it as one. */
+  static boolean isTextSitemap(Source source) {
+    return source.url().pathAndQuery().toLowerCase(Locale.ROOT).contains("sitemap")
+        && startsWithUrls(source);
+  }
+
+  static boolean startsWithUrls(Source source) {
+    String start =
+        Charsets.decode(source.body(), 4096, Charsets.ofText(source.headers(), source.body()));
+    return start
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty())
+        .findFirst()
+        .filter(line -> !line.contains(" "))
+        .flatMap(UrlParser::absolute)
+        .isPresent();
+  }
+
+  static Reading readText(Source source) throws IOException {
+    ListingReader reader = new ListingReader(source);
+    try (BufferedReader lines = open(source)) {
+      for (String line; (line = lines.readLine()) != null; ) {
+        if (!line.isBlank() && !reader.add(UrlParser.absolute(line).orElse(null), null)) {
+          break;
+        }
+      }
+    }
+    return reader.finish(Listing.Kind.SITEMAP);
+  }
+
+  static Reading readXml(Source source) throws IOException {
+    ListingReader reader = new ListingReader(source);
+    Parser xml = Parser.xmlParser().setMaxDepth(source.limits().nesting());
+    try (StreamParser parser = new StreamParser(xml).parse(open(source), "")) {
+      int held = 0;
+      for (Iterator<Element> closed = parser.iterator(); closed.hasNext(); ) {
+        Element element = closed.next();
+        if (isEntry(element)) {
+          if (!reader.addEntry(element)) {
+            break;
+          }
+          element.remove();
+          held = 0;
+        } else if (++held > MAX_ELEMENTS_IN_AN_ENTRY && element.childrenSize() == 0) {
+          element.remove();
+        }
+      }
+      Element root = parser.document().firstElementChild();
+      return reader.finish(
+          switch (root == null ? "" : localName(root)) {
+            case "urlset" -> Listing.Kind.SITEMAP;
+            case "sitemapindex" -> Listing.Kind.SITEMAP_INDEX;
+            default -> Listing.Kind.FEED;
+          });
+    }
+  }
+
+  private static BufferedReader open(Source source) throws IOException {
+    BufferedReader text =
+        new BufferedReader(
+            new InputStreamReader(
+                new ByteArrayInputStream(source.body()),
+                Charsets.ofText(source.headers(), source.body())));
+    text.mark(1);
+    if (text.read() != '\ufeff') {
+      text.reset();
+    }
+    return text;
+  }
+
+  private static boolean isEntry(Element element) {
+    Element parent = element.parent();
+    return parent != null
+        && ENTRIES.contains(localName(element))
+        && List.of("urlset", "sitemapindex", "channel", "rdf", "feed").contains(localName(parent));
+  }
+
+  private boolean addEntry(Element entry) {
+    String link = "";
+    String permalink = "";
+    Instant changed = null;
+    Instant published = null;
+    for (Element field = entry.firstElementChild();
+        field != null;
+        field = field.nextElementSibling()) {
+      String name = localName(field);
+      if ((name.equals("loc") || name.equals("link")) && link.isEmpty()) {
+        String rel = field.attr("rel");
+        if (!field.hasAttr("href")) {
+          link = field.text();
+        } else if (localName(entry).equals("entry") && (rel.isEmpty() || rel.equals("alternate"))) {
+          link = field.attr("href");
+        }
+      } else if (name.equals("guid") && !field.attr("isPermaLink").equalsIgnoreCase("false")) {
+        permalink = field.text().startsWith("http") ? field.text() : "";
+      } else if (CHANGED.contains(name)) {
+        changed = Dates.parse(field.text());
+      } else if (PUBLISHED.contains(name)) {
+        published = Dates.parse(field.text());
+      }
+    }
+    String href = link.isEmpty() ? permalink : link;
+    Url url = href.isEmpty() ? null : UrlParser.resolve(baseOf(entry), href).orElse(null);
+    return add(url, changed != null ? changed : published);
+  }
+
+  private Url baseOf(@Nullable Element element) {
+    if (element == null) {
+      return source.url();
+    }
+    Url outer = baseOf(element.parent());
+    return element.hasAttr("xml:base")
+        ? UrlParser.resolve(outer, element.attr("xml:base")).orElse(outer)
+        : outer;
+  }
+
+  /** Returns false once the listing is full. */
+  private boolean add(@Nullable Url url, @Nullable Instant modifiedAt) {
+    if (url == null) {
+      unusable++;
+    } else if (entries.size() == source.limits().listingEntries()) {
+      source.notes().add("Only the first " + entries.size() + " entries were read.");
+      return false;
+    } else {
+      entries.putIfAbsent(url, new Listing.Entry(url, modifiedAt));
+    }
+    return true;
+  }
+
+  private Reading finish(Listing.Kind kind) {
+    if (unusable > 0) {
+      source.notes().add("Entries without a usable URL were passed over: " + unusable + ".");
+    }
+    return new Listing(kind, List.copyOf(entries.values()), List.copyOf(source.notes()));
+  }
+
+  private static String localName(Element element) {
+    String name = element.normalName();
+    return name.substring(name.indexOf(':') + 1);
+  }
+}
