@@ -1,0 +1,132 @@
+package dev.perk.serving.api;
+
+import dev.perk.observers.shard.PositionExpiredException;
+import dev.perk.observers.shard.ShardChange;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.observers.shard.ShardLogEntry;
+import dev.perk.serving.web.Call;
+import dev.perk.serving.web.HttpError;
+import dev.perk.serving.web.Reply;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/** {@code /api/changes}: the shard logs merged by time, without what only concerns ranking. */
+final class Changes {
+  private static final int ENTRIES_PER_READ = 64;
+  private static final int MOST_ENTRIES = 4096;
+  private static final int USUAL_LIMIT = 1000;
+  private static final Set<ShardChange.Kind> REPORTED =
+      Set.of(ShardChange.Kind.ADDED, ShardChange.Kind.CHANGED, ShardChange.Kind.REMOVED);
+
+  record Change(String url, String kind, Instant at) {}
+
+  record Answer(List<Change> changes, String cursor, boolean more) {}
+
+  private final ShardFeed feed;
+
+  Changes(ShardFeed feed) {
+    this.feed = feed;
+  }
+
+  Reply respond(Call call) {
+    int limit = call.intQuery("limit", USUAL_LIMIT);
+    if (limit < 1 || limit > 10 * USUAL_LIMIT) {
+      throw HttpError.badRequest("limit must be from 1 to " + 10 * USUAL_LIMIT + ".");
+    }
+    try {
+      return Reply.json(readFrom(start(call.query("cursor").orElse("")), limit));
+    } catch (PositionExpiredException e) {
+      throw expired();
+    }
+  }
+
+  private Cursor start(String given) {
+    if (given.isEmpty()) {
+      return inEachShard(this::oldestPosition);
+    }
+    if (given.equals("now")) {
+      return inEachShard(feed::head);
+    }
+    Cursor cursor = Cursor.parse(given);
+    Cursor now = inEachShard(feed::head);
+    if (!cursor.generation().equals(now.generation())
+        || cursor.positions().size() != now.positions().size()
+        || IntStream.range(0, now.positions().size())
+            .anyMatch(shard -> cursor.positions().get(shard) > now.positions().get(shard))) {
+      throw expired();
+    }
+    return cursor;
+  }
+
+  private Cursor inEachShard(IntToLongFunction position) {
+    return Cursor.at(
+        feed.generation(),
+        IntStream.range(0, feed.shardCount()).mapToLong(position).boxed().toList());
+  }
+
+  /** Bisects for the start of what has not been trimmed. */
+  private long oldestPosition(int shard) {
+    long expired = -1;
+    long kept = feed.head(shard);
+    for (long probe = 0; kept - expired > 1; probe = (expired + kept) / 2) {
+      try {
+        feed.read(shard, probe, 1);
+        kept = probe;
+      } catch (PositionExpiredException e) {
+        expired = probe;
+      }
+    }
+    return kept;
+  }
+
+  /** Ends between entries, so an answer may pass the limit by one transaction's changes. */
+  private Answer readFrom(Cursor cursor, int limit) {
+    List<Long> positions = new ArrayList<>(cursor.positions());
+    List<Deque<ShardLogEntry>> unread = new ArrayList<>();
+    for (int shard = 0; shard < positions.size(); shard++) {
+      unread.add(new ArrayDeque<>(feed.read(shard, positions.get(shard), ENTRIES_PER_READ)));
+    }
+    List<Change> changes = new ArrayList<>();
+    int shard = earliest(unread);
+    for (int taken = 0; shard >= 0 && changes.size() < limit && taken < MOST_ENTRIES; taken++) {
+      ShardLogEntry entry = unread.get(shard).removeFirst();
+      for (ShardChange change : entry.changes()) {
+        if (REPORTED.contains(change.kind())) {
+          String kind = change.kind().name().toLowerCase(Locale.ROOT);
+          changes.add(new Change(change.url().toString(), kind, entry.at()));
+        }
+      }
+      positions.set(shard, entry.position());
+      if (unread.get(shard).isEmpty()) {
+        unread.get(shard).addAll(feed.read(shard, entry.position(), ENTRIES_PER_READ));
+      }
+      shard = earliest(unread);
+    }
+    return new Answer(changes, new Cursor(cursor.generation(), positions).encode(), shard >= 0);
+  }
+
+  private static int earliest(List<Deque<ShardLogEntry>> unread) {
+    int earliest = -1;
+    Instant at = Instant.MAX;
+    for (int shard = 0; shard < unread.size(); shard++) {
+      ShardLogEntry next = unread.get(shard).peekFirst();
+      if (next != null && next.at().isBefore(at)) {
+        earliest = shard;
+        at = next.at();
+      }
+    }
+    return earliest;
+  }
+
+  private static HttpError expired() {
+    return new HttpError(
+        410, "This cursor has expired, so changes were missed. Start again with no cursor.");
+  }
+}

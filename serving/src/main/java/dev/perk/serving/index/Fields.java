@@ -1,0 +1,39 @@
+package dev.perk.serving.index;
+
+/**
+ * The names in the index. A change to them, or to analysis, needs a new {@link ShardIndex#FORMAT}.
+ */
+final class Fields {
+  // Words, with positions.
+  static final String TITLE = "title";
+  static final String HEADINGS = "headings";
+  static final String TEXT = "text";
+  static final String ANCHORS = "anchors";
+  static final String ADDRESS = "address";
+
+  // Terms, without.
+  static final String SURROUNDINGS = "surroundings";
+  static final String VOCABULARY = "vocabulary";
+  static final String LABELS = "labels";
+  static final String HOST = "host";
+  static final String PATH = "path";
+  static final String LANGUAGE = "language";
+
+  // Values read while scoring. The URL is also the document's key.
+  static final String URL = "url";
+  static final String CLUSTER = "cluster";
+  static final String SITE = "site";
+  static final String DATE = "date";
+  static final String RANK = "rank";
+  static final String CREDITED_RANK = "credited";
+  static final String LINK_PERCENT = "linkPercent";
+
+  // Stored.
+  static final String CARD = "card";
+  static final String PASSAGE = "passage";
+
+  /** The main text is stored in pieces of so many words, so a position leads straight to one. */
+  static final int PASSAGE_WORDS = 128;
+
+  private Fields() {}
+}

@@ -1,0 +1,34 @@
+package dev.perk.serving.index;
+
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.Standing;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** What a replica holds of a page. It is up to date if it equals {@link #of} the stored page. */
+public record HeldPage(
+    Url url, String cluster, String digest, String anchorsDigest, Standing standing) {
+
+  public static HeldPage of(IndexedPage page) {
+    return new HeldPage(
+        page.url(),
+        page.cluster(),
+        page.content().digest(),
+        digestOf(page.anchors()),
+        page.standing());
+  }
+
+  /** Equal for the same anchors in any order. */
+  public static String digestOf(List<Anchor> anchors) {
+    String all =
+        anchors.stream()
+            .map(anchor -> anchor.weight() + " " + anchor.text())
+            .sorted()
+            .collect(Collectors.joining("\n"));
+    return UUID.nameUUIDFromBytes(all.getBytes(StandardCharsets.UTF_8)).toString();
+  }
+}

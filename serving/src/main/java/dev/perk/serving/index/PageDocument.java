@@ -1,0 +1,168 @@
+package dev.perk.serving.index;
+
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Text;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.Standing;
+import dev.perk.serving.analysis.TermStreams;
+import dev.perk.serving.analysis.Words;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.lucene.document.BinaryDocValuesField;
+import org.apache.lucene.document.DoubleDocValuesField;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.FieldType;
+import org.apache.lucene.document.LongPoint;
+import org.apache.lucene.document.NumericDocValuesField;
+import org.apache.lucene.document.StoredField;
+import org.apache.lucene.document.StringField;
+import org.apache.lucene.document.TextField;
+import org.apache.lucene.index.IndexOptions;
+import org.apache.lucene.util.BytesRef;
+
+/** Turns one page into a Lucene document. */
+final class PageDocument {
+  private static final FieldType TERMS_ONLY = new FieldType();
+  private static final int MOST_ANCHOR_REPEATS = 4;
+  private static final Pattern TITLE_SEPARATOR = Pattern.compile("\\s[-–—|·•»/]+\\s|:+\\s|[(｜]");
+  private static final Pattern FILE_ENDING = Pattern.compile("(?:/index)?(?:\\.[a-zA-Z]{2,5})?/?$");
+
+  static {
+    TERMS_ONLY.setIndexOptions(IndexOptions.DOCS);
+    TERMS_ONLY.setOmitNorms(true);
+    TERMS_ONLY.freeze();
+  }
+
+  private final List<Field> fields = new ArrayList<>();
+  private final List<BytesRef> labels = new ArrayList<>();
+
+  private PageDocument() {}
+
+  static List<Field> of(IndexedPage page, Card card) throws IOException {
+    PageDocument document = new PageDocument();
+    document.fields.add(new StoredField(Fields.CARD, card.encode()));
+    document.addText(page.content().text());
+    document.addAnchors(page.anchors());
+    document.addAddress(page.url());
+    document.addValues(page);
+    document.fields.add(new Field(Fields.LABELS, TermStreams.of(document.labels), TERMS_ONLY));
+    return document.fields;
+  }
+
+  static Field[] standing(Standing standing) {
+    return new Field[] {
+      new DoubleDocValuesField(Fields.RANK, standing.rank()),
+      new DoubleDocValuesField(Fields.CREDITED_RANK, standing.credited())
+    };
+  }
+
+  private void addText(Text text) {
+    Words title = Words.of(text.title());
+    Words main = Words.of(text.main());
+    Words description = Words.of(text.description());
+    fields.add(new TextField(Fields.TITLE, TermStreams.running(title)));
+    fields.add(new TextField(Fields.TEXT, TermStreams.running(main)));
+    Words headings = Words.of(String.join("\n", text.headings()) + "\n" + text.description());
+    fields.add(new TextField(Fields.HEADINGS, TermStreams.lines(headings)));
+    Words surroundings = Words.of(text.surroundings());
+    fields.add(new Field(Fields.SURROUNDINGS, TermStreams.running(surroundings), TERMS_ONLY));
+    List<Words> spoken = List.of(title, main, description);
+    fields.add(new Field(Fields.VOCABULARY, TermStreams.vocabulary(spoken), TERMS_ONLY));
+    addKeyword(Fields.LANGUAGE, text.language());
+
+    addLabel(Label.TITLE, text.title());
+    TITLE_SEPARATOR.splitAsStream(text.title()).forEach(part -> addLabel(Label.TITLE_PART, part));
+    text.headings().forEach(heading -> addLabel(Label.HEADING, heading));
+    if (text.snippetAllowed()) {
+      addPassages(main);
+    }
+  }
+
+  private void addPassages(Words main) {
+    int start = 0;
+    for (int next = Fields.PASSAGE_WORDS; start < main.text().length(); ) {
+      int end = next < main.size() ? main.start(next) : main.text().length();
+      fields.add(new StoredField(Fields.PASSAGE, main.text().substring(start, end)));
+      start = end;
+      next += Fields.PASSAGE_WORDS;
+    }
+  }
+
+  private void addAnchors(List<Anchor> anchors) {
+    StringBuilder lines = new StringBuilder();
+    for (Anchor anchor : anchors) {
+      lines.append((anchor.text() + "\n").repeat(Math.min(anchor.weight(), MOST_ANCHOR_REPEATS)));
+      addLabel(Label.ANCHOR, anchor.text());
+    }
+    fields.add(new TextField(Fields.ANCHORS, TermStreams.lines(Words.of(lines.toString()))));
+  }
+
+  private void addAddress(Url url) {
+    fields.add(new StringField(Fields.URL, url.toString(), Field.Store.NO));
+    addKeyword(Fields.PATH, url.pathAndQuery());
+    addKeyword(Fields.HOST, url.authority());
+    String host = url.host();
+    int label = 0;
+    do {
+      addKeyword(Fields.HOST, host.substring(label));
+      label = host.indexOf('.', label) + 1;
+    } while (label > 0);
+
+    String path = FILE_ENDING.matcher(decode(url.pathAndQuery())).replaceFirst("");
+    boolean named = Character.isLetter(host.charAt(host.length() - 1));
+    Words address = Words.of(named ? host + "\n" + path : path);
+    fields.add(new TextField(Fields.ADDRESS, TermStreams.lines(address)));
+    addLabel(Label.FILE_NAME, path.substring(path.lastIndexOf('/') + 1));
+  }
+
+  private static String decode(String path) {
+    try {
+      return URLDecoder.decode(path, StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException strayPercent) {
+      return path;
+    }
+  }
+
+  private void addValues(IndexedPage page) {
+    Page.Content content = page.content();
+    Instant published = content.text().publishedAt();
+    long date = (published == null ? content.changedAt() : published).toEpochMilli();
+    fields.add(new LongPoint(Fields.DATE, date));
+    fields.add(new NumericDocValuesField(Fields.DATE, date));
+    fields.add(new BinaryDocValuesField(Fields.URL, new BytesRef(page.url().toString())));
+    fields.add(new BinaryDocValuesField(Fields.CLUSTER, new BytesRef(page.cluster())));
+    fields.add(new NumericDocValuesField(Fields.SITE, page.url().siteKey().hashCode()));
+    fields.add(new NumericDocValuesField(Fields.LINK_PERCENT, linkPercent(content)));
+    Collections.addAll(fields, standing(page.standing()));
+  }
+
+  /** How much of the main text is links, taking the surroundings to be nothing but links. */
+  private static long linkPercent(Page.Content content) {
+    long linked = -content.text().surroundings().length();
+    for (Link link : content.links()) {
+      for (String text : link.texts()) {
+        linked += text.length();
+      }
+    }
+    return Math.max(0, Math.min(100, 100 * linked / (content.text().main().length() + 1)));
+  }
+
+  private void addKeyword(String field, String value) {
+    fields.add(new StringField(field, value, Field.Store.NO));
+  }
+
+  private void addLabel(Label kind, String text) {
+    if (text.length() <= Label.LONGEST) {
+      labels.add(kind.term(Words.of(text).label()));
+    }
+  }
+}

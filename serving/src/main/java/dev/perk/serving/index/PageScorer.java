@@ -1,0 +1,205 @@
+package dev.perk.serving.index;
+
+import dev.perk.serving.index.Ranking.Neighbours;
+import dev.perk.serving.replica.Signal;
+import dev.perk.serving.replica.Summary.Explanation;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.lucene.index.LeafReader;
+
+/**
+ * Scores the documents of one segment, in increasing order.
+ *
+ * <p>Each field has a BM25 curve of its own, so that no amount of repetition in the text can make
+ * up for a title. Positions cost the most to read, so {@link #ceiling} comes first and assumes the
+ * best of them; only a page that could still win goes on to {@link #score}.
+ */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box a dozen numbers for every match.
+final class PageScorer {
+  private static final Signal[] SIGNALS = Signal.values();
+  private static final double DAY_MILLIS = (double) Duration.ofDays(1).toMillis();
+  private static final int NEAR = 5;
+
+  /** Lets a query with no words, such as {@code site:example.org}, sort by the factors. */
+  private static final double BASE_POINTS = 1e-6;
+
+  private final Ranking ranking;
+  private final PageValues values;
+  private final Occurrences[] text;
+  private final Occurrences[] title;
+  private final Occurrences[] headings;
+  private final Occurrences[] anchors;
+  private final Occurrences[] address;
+  private final Occurrences[] surroundings;
+  private final Occurrences[] spellings;
+  private final Occurrences[] labels;
+  private final double[] parts = new double[SIGNALS.length];
+  private int doc;
+
+  PageScorer(LeafReader segment, PageValues values, Ranking ranking) throws IOException {
+    this.ranking = ranking;
+    this.values = values;
+    text = Occurrences.of(segment, Fields.TEXT, ranking.terms);
+    title = Occurrences.of(segment, Fields.TITLE, ranking.terms);
+    headings = Occurrences.of(segment, Fields.HEADINGS, ranking.terms);
+    anchors = Occurrences.of(segment, Fields.ANCHORS, ranking.terms);
+    address = Occurrences.of(segment, Fields.ADDRESS, ranking.terms);
+    surroundings = Occurrences.of(segment, Fields.SURROUNDINGS, ranking.terms);
+    spellings = Occurrences.of(segment, Fields.VOCABULARY, ranking.spellings);
+    labels = Occurrences.of(segment, Fields.LABELS, ranking.labels);
+  }
+
+  /** Moves to a document, and says the most that it can score. */
+  double ceiling(int document) throws IOException {
+    doc = document;
+    scoreWords();
+    set(Signal.LABEL, ranking.wholeWorth * label());
+    set(Signal.SPELLING, Weights.SPELLING * present(spellings, ranking.spellingWorth));
+    set(Signal.PROXIMITY, proximity(false));
+    set(
+        Signal.RANK,
+        1 + Weights.RANK * saturate(values.creditedRank(doc), Weights.RANK_SATURATION));
+    // In whole days, so that pages of one crawl are not ordered by when their turn came.
+    double days = Math.floor(Math.max(0, ranking.now - values.date(doc)) / DAY_MILLIS);
+    set(Signal.FRESHNESS, 1 + Weights.FRESHNESS * (1 - saturate(days, Weights.FRESH_DAYS)));
+    set(Signal.SUBSTANCE, 1 - Weights.LINK_LIST * values.linkShare(doc));
+    set(Signal.SYMBOLS, hasSymbol() ? 1 : Weights.MISSING_SYMBOL);
+    return total();
+  }
+
+  /** The score of the document last given to {@link #ceiling}. */
+  double score() throws IOException {
+    set(Signal.PROXIMITY, proximity(true));
+    return total();
+  }
+
+  Explanation explain(int document) throws IOException {
+    ceiling(document);
+    double score = score();
+    Map<String, Double> points = new LinkedHashMap<>();
+    Map<String, Double> factors = new LinkedHashMap<>();
+    for (Signal signal : SIGNALS) {
+      (signal.multiplies() ? factors : points).put(signal.key(), parts[signal.ordinal()]);
+    }
+    return new Explanation(score, points, factors);
+  }
+
+  private void scoreWords() throws IOException {
+    double length = values.textLength(doc) / ranking.averageLength;
+    double half = Weights.TEXT_SATURATION * (1 + Weights.TEXT_LENGTH_EFFECT * (length - 1));
+    set(Signal.TEXT, Weights.TEXT * repeated(text, half));
+    double brevity = 1.5 - saturate(values.titleLength(doc), Weights.TITLE_WORDS);
+    set(Signal.TITLE, Weights.TITLE * brevity * present(title, ranking.worth));
+    set(Signal.HEADINGS, Weights.HEADINGS * repeated(headings, 1));
+    set(Signal.ANCHORS, Weights.ANCHORS * repeated(anchors, Weights.ANCHOR_SATURATION));
+    set(Signal.URL, Weights.URL * present(address, ranking.worth));
+    set(Signal.SURROUNDINGS, Weights.SURROUNDINGS * present(surroundings, ranking.worth));
+  }
+
+  private double repeated(Occurrences[] field, double half) throws IOException {
+    double sum = 0;
+    for (int term = 0; term < field.length; term++) {
+      int count = field[term].count(doc);
+      sum += count == 0 ? 0 : ranking.worth[term] * saturate(count, half);
+    }
+    return sum;
+  }
+
+  private double present(Occurrences[] field, double[] worth) throws IOException {
+    double sum = 0;
+    for (int term = 0; term < field.length; term++) {
+      sum += field[term].isIn(doc) ? worth[term] : 0;
+    }
+    return sum;
+  }
+
+  private double label() throws IOException {
+    double own =
+        Math.max(
+            label(Label.TITLE, Weights.IS_TITLE),
+            Math.max(
+                label(Label.TITLE_PART, Weights.IS_TITLE_PART),
+                label(Label.HEADING, Weights.IS_HEADING)));
+    return own
+        + label(Label.ANCHOR, Weights.IS_ANCHOR)
+        + label(Label.FILE_NAME, Weights.IS_FILE_NAME);
+  }
+
+  private double label(Label kind, double weight) throws IOException {
+    return labels[kind.ordinal()].isIn(doc) ? weight : 0;
+  }
+
+  private boolean hasSymbol() throws IOException {
+    for (int term : ranking.symbols) {
+      if (!text[term].isIn(doc) && !title[term].isIn(doc) && !headings[term].isIn(doc)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private double proximity(boolean exactly) throws IOException {
+    double sum = 0;
+    for (Neighbours pair : ranking.neighbours) {
+      sum +=
+          pair.worth()
+              * (Weights.NEAR_IN_TEXT * nearness(text, pair, exactly)
+                  + Weights.NEAR_IN_TITLE * nearness(title, pair, exactly)
+                  + Weights.NEAR_IN_HEADINGS * nearness(headings, pair, exactly)
+                  + Weights.NEAR_IN_ANCHORS * nearness(anchors, pair, exactly));
+    }
+    return sum;
+  }
+
+  /**
+   * Each occurrence of the first word counts 1 if the second follows it, and less if it is near.
+   */
+  private double nearness(Occurrences[] field, Neighbours pair, boolean exactly)
+      throws IOException {
+    int firsts = field[pair.first()].count(doc);
+    int seconds = firsts == 0 ? 0 : field[pair.second()].count(doc);
+    if (seconds == 0) {
+      return 0;
+    }
+    int most = Math.min(firsts, seconds);
+    if (!exactly) {
+      return saturate(most, 1);
+    }
+    int[] first = field[pair.first()].positions(doc);
+    int[] second = field[pair.second()].positions(doc);
+    double sum = 0;
+    int after = 0;
+    for (int i = 0; i < firsts; i++) {
+      while (after < seconds && second[after] < first[i]) {
+        after++;
+      }
+      // Parts of one identifier share a position. The wrong order costs one step.
+      int ahead = after < seconds ? Math.max(1, second[after] - first[i]) : Integer.MAX_VALUE;
+      int behind = after > 0 ? first[i] - second[after - 1] + 1 : Integer.MAX_VALUE;
+      int distance = Math.min(ahead, behind);
+      sum += distance <= NEAR ? 1.0 / distance : 0;
+    }
+    return saturate(Math.min(sum, most), 1);
+  }
+
+  /** Rises from 0 towards 1, and is half way at {@code half}. */
+  private static double saturate(double amount, double half) {
+    return amount / (amount + half);
+  }
+
+  private void set(Signal signal, double value) {
+    boolean ignored = ranking.ignored.contains(signal);
+    parts[signal.ordinal()] = ignored ? (signal.multiplies() ? 1 : 0) : value;
+  }
+
+  private double total() {
+    double total = BASE_POINTS;
+    for (Signal signal : SIGNALS) {
+      double part = parts[signal.ordinal()];
+      total = signal.multiplies() ? total * part : total + part;
+    }
+    return total;
+  }
+}

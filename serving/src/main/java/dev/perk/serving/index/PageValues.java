@@ -1,0 +1,77 @@
+package dev.perk.serving.index;
+
+import java.io.IOException;
+import org.apache.lucene.index.BinaryDocValues;
+import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.util.SmallFloat;
+
+/** Reads the values of a segment's documents, in increasing order of document. */
+final class PageValues {
+  private final BinaryDocValues url;
+  private final BinaryDocValues cluster;
+  private final NumericDocValues site;
+  private final NumericDocValues date;
+  private final NumericDocValues rank;
+  private final NumericDocValues creditedRank;
+  private final NumericDocValues linkPercent;
+  private final NumericDocValues textLength;
+  private final NumericDocValues titleLength;
+
+  PageValues(LeafReader segment) throws IOException {
+    url = DocValues.getBinary(segment, Fields.URL);
+    cluster = DocValues.getBinary(segment, Fields.CLUSTER);
+    site = DocValues.getNumeric(segment, Fields.SITE);
+    date = DocValues.getNumeric(segment, Fields.DATE);
+    rank = DocValues.getNumeric(segment, Fields.RANK);
+    creditedRank = DocValues.getNumeric(segment, Fields.CREDITED_RANK);
+    linkPercent = DocValues.getNumeric(segment, Fields.LINK_PERCENT);
+    textLength = LiveCounts.lengths(segment, Fields.TEXT);
+    titleLength = LiveCounts.lengths(segment, Fields.TITLE);
+  }
+
+  String url(int doc) throws IOException {
+    return text(url, doc);
+  }
+
+  String cluster(int doc) throws IOException {
+    return text(cluster, doc);
+  }
+
+  long site(int doc) throws IOException {
+    return number(site, doc);
+  }
+
+  long date(int doc) throws IOException {
+    return number(date, doc);
+  }
+
+  double rank(int doc) throws IOException {
+    return Double.longBitsToDouble(number(rank, doc));
+  }
+
+  double creditedRank(int doc) throws IOException {
+    return Double.longBitsToDouble(number(creditedRank, doc));
+  }
+
+  double linkShare(int doc) throws IOException {
+    return number(linkPercent, doc) / 100.0;
+  }
+
+  int textLength(int doc) throws IOException {
+    return SmallFloat.byte4ToInt((byte) number(textLength, doc));
+  }
+
+  int titleLength(int doc) throws IOException {
+    return SmallFloat.byte4ToInt((byte) number(titleLength, doc));
+  }
+
+  private static long number(NumericDocValues values, int doc) throws IOException {
+    return values.advanceExact(doc) ? values.longValue() : 0;
+  }
+
+  private static String text(BinaryDocValues values, int doc) throws IOException {
+    return values.advanceExact(doc) ? values.binaryValue().utf8ToString() : "";
+  }
+}

@@ -1,0 +1,78 @@
+package dev.perk.serving.local;
+
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.ShardChange;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.observers.shard.ShardLogEntry;
+import dev.perk.observers.shard.Standing;
+import dev.perk.serving.index.ShardIndex;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Several log entries, boiled down to one write for each page. */
+final class ChangeBatch {
+  private static final int PAGES_PER_LOAD = 64;
+
+  /** Bounds how long a batch can keep its first change from being seen. */
+  private static final int ENOUGH_PAGES = 512;
+
+  private final Set<Url> reload = new LinkedHashSet<>();
+  private final Map<Url, Standing> rerank = new HashMap<>();
+  private long position;
+
+  /** Takes the first of these entries, and as many more as make a batch. */
+  ChangeBatch(List<ShardLogEntry> entries) {
+    for (ShardLogEntry entry : entries) {
+      for (ShardChange change : entry.changes()) {
+        if (change.kind() == ShardChange.Kind.RERANKED) {
+          rerank.put(change.url(), change.standing());
+        } else {
+          reload.add(change.url());
+        }
+      }
+      position = entry.position();
+      if (reload.size() >= ENOUGH_PAGES) {
+        break;
+      }
+    }
+    rerank.keySet().removeAll(reload);
+  }
+
+  /** The position of the last entry taken. */
+  long position() {
+    return position;
+  }
+
+  /** How many pages are written again or removed. */
+  int reloads() {
+    return reload.size();
+  }
+
+  int size() {
+    return reload.size() + rerank.size();
+  }
+
+  void applyTo(ShardIndex index, ShardFeed feed) throws IOException {
+    List<Url> urls = List.copyOf(reload);
+    for (int from = 0; from < urls.size(); from += PAGES_PER_LOAD) {
+      List<Url> some = urls.subList(from, Math.min(urls.size(), from + PAGES_PER_LOAD));
+      Map<Url, IndexedPage> pages = feed.load(some);
+      for (Url url : some) {
+        IndexedPage page = pages.get(url);
+        if (page == null) {
+          index.remove(url);
+        } else {
+          index.put(page);
+        }
+      }
+    }
+    for (Map.Entry<Url, Standing> page : rerank.entrySet()) {
+      index.rerank(page.getKey(), page.getValue());
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.perk.serving.local;
+
+import dev.perk.serving.index.ShardView;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Passes views of an index from the thread that writes it to the threads that search it. */
+final class CurrentView {
+  private record Shown(@Nullable ShardView view, long position, int pages) {}
+
+  private static final Shown NOTHING = new Shown(null, -1, 0);
+
+  private volatile Shown shown = NOTHING;
+
+  /** Takes over the caller's hold on the view. */
+  void show(ShardView view) throws IOException {
+    replace(new Shown(view, view.position(), view.pages()));
+  }
+
+  void withdraw() throws IOException {
+    replace(NOTHING);
+  }
+
+  private void replace(Shown next) throws IOException {
+    ShardView previous = shown.view();
+    shown = next;
+    if (previous != null) {
+      previous.release();
+    }
+  }
+
+  Optional<ShardView> retain() {
+    ShardView view;
+    do {
+      view = shown.view();
+    } while (view != null && !view.tryRetain());
+    return Optional.ofNullable(view);
+  }
+
+  long position() {
+    return shown.position();
+  }
+
+  int pages() {
+    return shown.pages();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.perk.serving.local;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.serving.index.HeldPage;
+import dev.perk.serving.index.ShardView;
+import dev.perk.serving.replica.Candidate;
+import dev.perk.serving.replica.Hits;
+import dev.perk.serving.replica.Replica;
+import dev.perk.serving.replica.ShardQuery;
+import dev.perk.serving.replica.Statistics;
+import dev.perk.serving.replica.Summary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A replica in this process. */
+public final class LocalReplica implements Replica {
+  private interface Question<T> {
+    T ask(ShardView view) throws IOException;
+  }
+
+  private final String name;
+  private final int shard;
+  private final CurrentView current = new CurrentView();
+  private final LogFollower follower;
+
+  LocalReplica(ShardFeed feed, int shard, Path folder, MetricRegistry metrics) throws IOException {
+    this.name = String.valueOf(folder.getFileName());
+    this.shard = shard;
+    follower = new LogFollower(feed, shard, folder, current, metrics);
+    follower.start();
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public int shard() {
+    return shard;
+  }
+
+  /** The log position that searches see, or -1 while rebuilding. */
+  public long visiblePosition() {
+    return current.position();
+  }
+
+  /** The log position that is on disk, or 0 while rebuilding. */
+  public long committedPosition() {
+    return follower.committedPosition();
+  }
+
+  public long pages() {
+    return current.pages();
+  }
+
+  /** Streams the searchable pages, as of one moment and in no particular order. */
+  public void forEachPage(Consumer<HeldPage> sink) {
+    ask(
+        view -> {
+          view.forEachPage(sink);
+          return view;
+        });
+  }
+
+  @Override
+  public Statistics statistics(List<String> terms) {
+    return ask(view -> view.statistics(terms));
+  }
+
+  @Override
+  public Hits search(ShardQuery query) {
+    return ask(view -> view.search(query));
+  }
+
+  @Override
+  public List<Summary> summarize(ShardQuery query, List<String> urls) {
+    return ask(view -> view.summarize(query, urls));
+  }
+
+  @Override
+  public List<Candidate> corrections(List<String> words) {
+    return ask(view -> view.corrections(words));
+  }
+
+  @Override
+  public List<Candidate> completions(String query, String prefix) {
+    return ask(view -> view.completions(query, prefix));
+  }
+
+  private <T> T ask(Question<T> question) {
+    ShardView view =
+        current
+            .retain()
+            .orElseThrow(() -> new IllegalStateException(name + " is rebuilding or closed."));
+    try {
+      try {
+        return question.ask(view);
+      } finally {
+        view.release();
+      }
+    } catch (IOException e) {
+      follower.suspectDamage();
+      throw new UncheckedIOException(name + " could not read its index.", e);
+    }
+  }
+
+  void beginClosing() {
+    follower.stop();
+  }
+
+  void close() {
+    follower.stop();
+    follower.awaitStopped();
+  }
+}

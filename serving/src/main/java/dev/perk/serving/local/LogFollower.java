@@ -1,0 +1,255 @@
+package dev.perk.serving.local;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.observers.shard.PositionExpiredException;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.observers.shard.ShardLogEntry;
+import dev.perk.serving.index.ShardIndex;
+import dev.perk.serving.index.ShardIndex.Mark;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that keeps one index in step with its log. It is never interrupted, because that would
+ * close the files under Lucene.
+ */
+final class LogFollower {
+  private static final Logger LOG = LoggerFactory.getLogger(LogFollower.class);
+  private static final int ENTRIES_PER_READ = 256;
+  private static final Duration SAFETY_NET = Duration.ofSeconds(5);
+  private static final Duration FIRST_RETRY = Duration.ofMillis(50);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+
+  private final ShardFeed feed;
+  private final int shard;
+  private final Path folder;
+  private final CurrentView current;
+  private final MetricRegistry metrics;
+  private final Thread thread = new Thread(this::run);
+  private final Semaphore wakeUps = new Semaphore(0);
+  private final Pacing pacing = new Pacing(System.nanoTime());
+
+  private @Nullable ShardIndex index;
+  private @Nullable AutoCloseable watch;
+  private Mark applied = new Mark("", 0);
+  private long lineageCheckAt = System.nanoTime();
+  private boolean mustRebuild;
+  private volatile long committedPosition;
+  private volatile boolean suspect;
+  private volatile boolean stopping;
+
+  LogFollower(ShardFeed feed, int shard, Path folder, CurrentView current, MetricRegistry metrics) {
+    this.feed = feed;
+    this.shard = shard;
+    this.folder = folder;
+    this.current = current;
+    this.metrics = metrics;
+  }
+
+  void start() throws IOException {
+    try {
+      resume();
+    } catch (IOException | RuntimeException e) {
+      closeIndex();
+      throw e;
+    }
+    thread.setName("follow-" + folder.getFileName());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  long committedPosition() {
+    return committedPosition;
+  }
+
+  /** Has the index checked, and rebuilt if it fails. */
+  void suspectDamage() {
+    suspect = true;
+    wakeUps.release();
+  }
+
+  void stop() {
+    stopping = true;
+    wakeUps.release();
+  }
+
+  void awaitStopped() {
+    try {
+      thread.join(STOP_PATIENCE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    long retryNanos = FIRST_RETRY.toNanos();
+    while (!stopping) {
+      try {
+        boolean more = step();
+        retryNanos = FIRST_RETRY.toNanos();
+        if (!more) {
+          rest(Math.min(SAFETY_NET.toNanos(), pacing.idleNanos(System.nanoTime())));
+        }
+      } catch (PositionExpiredException e) {
+        LOG.warn("{} is too far behind its log and will be rebuilt.", folder);
+        mustRebuild = true;
+      } catch (IOException | RuntimeException e) {
+        if (!stopping) {
+          LOG.warn("{} cannot follow its log, and will try again.", folder, e);
+          metrics.counter("serving.follow.failures").inc();
+          suspect |= e instanceof IOException || (index != null && !index.isOpen());
+          rest(retryNanos);
+          retryNanos = Math.min(2 * retryNanos, SAFETY_NET.toNanos());
+        }
+      }
+    }
+    finish();
+  }
+
+  /** Returns whether the log may hold more. */
+  private boolean step() throws IOException {
+    if (watch == null) {
+      watch = feed.watch(shard, wakeUps::release);
+    }
+    wakeUps.drainPermits();
+    if (suspect) {
+      closeIndex();
+      resume();
+      suspect = false;
+    }
+    ShardIndex open = index == null || mustRebuild || isOfAnotherLog() ? rebuild() : index;
+    publish(open);
+    List<ShardLogEntry> entries = feed.read(shard, applied.position(), ENTRIES_PER_READ);
+    if (entries.isEmpty()) {
+      return false;
+    }
+    ChangeBatch batch = new ChangeBatch(entries);
+    metrics.timer("serving.follow.apply").update(timed(() -> batch.applyTo(open, feed)));
+    applied = new Mark(applied.generation(), batch.position());
+    pacing.applied(batch.reloads() + batch.size() / 16, System.nanoTime());
+    metrics.meter("serving.follow.changes").mark(batch.size());
+    publish(open);
+    Duration lag = Duration.between(entries.get(0).at(), Instant.now());
+    metrics.timer("serving.follow.lag").update(lag);
+    return entries.size() == ENTRIES_PER_READ
+        || batch.position() < entries.get(entries.size() - 1).position();
+  }
+
+  /** True after the store was replaced, divided anew, or restored from a backup. */
+  private boolean isOfAnotherLog() {
+    if (System.nanoTime() - lineageCheckAt < 0) {
+      return false;
+    }
+    boolean other =
+        !feed.generation().equals(applied.generation()) || feed.head(shard) < applied.position();
+    lineageCheckAt = System.nanoTime() + SAFETY_NET.toNanos();
+    return other;
+  }
+
+  private void publish(ShardIndex open) throws IOException {
+    if (pacing.shouldRefresh(System.nanoTime())) {
+      metrics.timer("serving.follow.refresh").update(timed(() -> current.show(open.view(applied))));
+      pacing.refreshed(System.nanoTime());
+    }
+    if (pacing.shouldCommit(System.nanoTime())) {
+      commit(open);
+    }
+  }
+
+  private void commit(ShardIndex open) throws IOException {
+    metrics.timer("serving.follow.commit").update(timed(() -> open.commit(applied)));
+    committedPosition = applied.position();
+    pacing.committed();
+  }
+
+  private void resume() throws IOException {
+    Optional<Mark> found = ShardIndex.inspect(folder);
+    if (found.isPresent() && found.get().generation().equals(feed.generation())) {
+      index = ShardIndex.resume(folder);
+      applied = found.get();
+      committedPosition = applied.position();
+      current.show(index.view(applied));
+    }
+  }
+
+  private ShardIndex rebuild() throws IOException {
+    closeIndex();
+    committedPosition = 0;
+    String generation = feed.generation();
+    ShardIndex fresh = ShardIndex.create(folder);
+    try {
+      long position =
+          feed.copy(
+              shard,
+              page -> {
+                if (stopping) {
+                  throw new CancellationException();
+                }
+                try {
+                  fresh.put(page);
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              });
+      applied = new Mark(generation, position);
+      commit(fresh);
+      current.show(fresh.view(applied));
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeWhileHandlingException(fresh);
+      throw e;
+    }
+    metrics.counter("serving.follow.rebuilds").inc();
+    mustRebuild = false;
+    index = fresh;
+    return fresh;
+  }
+
+  private void rest(long nanos) {
+    try {
+      if (!stopping && wakeUps.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+        wakeUps.drainPermits();
+      }
+    } catch (InterruptedException e) {
+      stopping = true;
+    }
+  }
+
+  private void finish() {
+    try (AutoCloseable unused = watch) {
+      if (index != null && index.isOpen() && applied.position() != committedPosition) {
+        commit(index);
+      }
+    } catch (Exception e) {
+      LOG.warn("{} did not close cleanly; it will catch up from its log.", folder, e);
+    } finally {
+      closeIndex();
+    }
+  }
+
+  private void closeIndex() {
+    IOUtils.closeWhileHandlingException(current::withdraw, index);
+    index = null;
+  }
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private static Duration timed(Work work) throws IOException {
+    long start = System.nanoTime();
+    work.run();
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.perk.serving.query;
+
+import java.net.IDN;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the values of the operators that narrow a search without being scored. */
+final class Filters {
+  private static final Pattern SITE =
+      Pattern.compile("(?i)(?:https?://)?(?:\\*?\\.)?([^/]+?)(?::80|:443)?(/[^#*]*)?(?:[#*].*)?");
+  private static final Pattern LANGUAGE = Pattern.compile("([a-zA-Z]{2,3})(?:[-_].*)?");
+  private static final Pattern DATE =
+      Pattern.compile("(\\d{4})(?:[-/](\\d{1,2})(?:[-/](\\d{1,2}))?)?");
+
+  private Filters() {}
+
+  /** Empty if the value makes no sense for the operator. */
+  static Optional<Condition> read(String operator, String value) {
+    return switch (operator) {
+      case "site" -> site(value);
+      case "lang" -> language(value);
+      case "after" -> moment(value).map(Condition.Since::new);
+      case "before" -> moment(value).map(Condition.Until::new);
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<Condition> site(String value) {
+    Matcher site = SITE.matcher(value);
+    if (!site.matches()) {
+      return Optional.empty();
+    }
+    try {
+      String host = IDN.toASCII(site.group(1)).toLowerCase(Locale.ROOT);
+      String path = site.group(2);
+      return Optional.of(new Condition.Site(host, path == null ? "/" : percentEncode(path)));
+    } catch (IllegalArgumentException notAHost) {
+      return Optional.empty();
+    }
+  }
+
+  private static String percentEncode(String path) {
+    StringBuilder encoded = new StringBuilder();
+    for (byte b : path.getBytes(StandardCharsets.UTF_8)) {
+      if (b > ' ') {
+        encoded.append((char) b);
+      } else {
+        encoded.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
+      }
+    }
+    return encoded.toString();
+  }
+
+  private static Optional<Condition> language(String value) {
+    Matcher tag = LANGUAGE.matcher(value);
+    return tag.matches()
+        ? Optional.of(new Condition.Language(tag.group(1).toLowerCase(Locale.ROOT)))
+        : Optional.empty();
+  }
+
+  private static Optional<Instant> moment(String value) {
+    Matcher date = DATE.matcher(value);
+    try {
+      if (!date.matches()) {
+        return Optional.of(OffsetDateTime.parse(value).toInstant());
+      }
+      LocalDate day = LocalDate.of(number(date, 1), number(date, 2), number(date, 3));
+      return Optional.of(day.atStartOfDay().toInstant(ZoneOffset.UTC));
+    } catch (DateTimeException notADate) {
+      return Optional.empty();
+    }
+  }
+
+  private static int number(Matcher date, int group) {
+    return date.group(group) == null ? 1 : Integer.parseInt(date.group(group));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.perk.serving.replica;
+
+import java.util.List;
+
+/**
+ * A shard's best pages.
+ *
+ * @param version as in {@link Statistics}
+ * @param total how many pages match
+ * @param complete false if time ran out
+ */
+public record Hits(String version, long total, boolean complete, List<Hit> best) {}

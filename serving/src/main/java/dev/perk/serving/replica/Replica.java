@@ -1,0 +1,29 @@
+package dev.perk.serving.replica;
+
+import java.util.List;
+
+/**
+ * One copy of one shard. Safe for many threads. A call blocks, changes nothing, and throws an
+ * unchecked exception when the replica cannot answer.
+ */
+public interface Replica {
+  /** Tells this replica from all others, for as long as it lives. */
+  String name();
+
+  int shard();
+
+  /** Counts the pages that hold each term. */
+  Statistics statistics(List<String> terms);
+
+  /** Finds the shard's best pages. */
+  Hits search(ShardQuery query);
+
+  /** Describes pages to a reader. One that has since left the shard is left out. */
+  List<Summary> summarize(ShardQuery query, List<String> urls);
+
+  /** Finds words in the shard that are spelt nearly like these. */
+  List<Candidate> corrections(List<String> words);
+
+  /** Finds words that start so, in the pages that match a query, or in all if that is empty. */
+  List<Candidate> completions(String query, String prefix);
+}

@@ -1,0 +1,35 @@
+package dev.perk.serving.replica;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** One part of a score. The parts that add up come first, and then those that multiply the sum. */
+public enum Signal {
+  TEXT,
+  TITLE,
+  HEADINGS,
+  URL,
+  ANCHORS,
+  SURROUNDINGS,
+  /** Neighbours in the query stand together in the page. */
+  PROXIMITY,
+  /** The query is all that a title, heading, anchor or file name says. */
+  LABEL,
+  /** The page has the words just as they were typed, and not only their stems. */
+  SPELLING,
+  RANK,
+  FRESHNESS,
+  /** Lowers a page that is mostly a list of links to others. */
+  SUBSTANCE,
+  /** Lowers a page that has "C" where the query has "C++". */
+  SYMBOLS;
+
+  public boolean multiplies() {
+    return compareTo(RANK) >= 0;
+  }
+
+  @JsonValue
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

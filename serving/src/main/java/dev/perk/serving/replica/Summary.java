@@ -1,0 +1,36 @@
+package dev.perk.serving.replica;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A search result. The title and the snippet are plain text.
+ *
+ * @param rank the page's own PageRank
+ * @param explanation the parts of the score, if they were asked for
+ */
+public record Summary(
+    String url,
+    String title,
+    List<Highlight> titleHighlights,
+    String snippet,
+    List<Highlight> highlights,
+    String language,
+    double rank,
+    Instant fetchedAt,
+    Instant changedAt,
+    @Nullable Instant publishedAt,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Explanation explanation) {
+
+  /** A score: the sum of the points, times all the factors. */
+  public record Explanation(
+      double score, Map<String, Double> points, Map<String, Double> factors) {}
+
+  /** The date that searches filter and sort by. */
+  public Instant date() {
+    return publishedAt == null ? changedAt : publishedAt;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.perk.serving.root;
+
+import com.codahale.metrics.MetricRegistry;
+import com.github.benmanes.caffeine.cache.Ticker;
+import dev.perk.serving.replica.Replica;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Searches all shards as if they were one index. Safe for many threads. */
+public final class Root implements AutoCloseable {
+  private final int shardCount;
+  private final Supplier<? extends Collection<? extends Replica>> replicas;
+  private final ExecutorService callers;
+  private final Scatter.Means means;
+  private final ResultsCache cache;
+  private final Semaphore admission;
+  private final MetricRegistry metrics;
+
+  /**
+   * Makes a root over replicas that may come and go.
+   *
+   * @param replicas asked once for each search, so it must not block
+   */
+  public Root(
+      int shardCount,
+      Supplier<? extends Collection<? extends Replica>> replicas,
+      RootSettings settings,
+      MetricRegistry metrics) {
+    this.shardCount = shardCount;
+    this.replicas = replicas;
+    this.metrics = metrics;
+    // No queue: a call behind a stuck one would be stuck too. The surplus is for abandoned calls.
+    int mostCalls = 4 * settings.mostInFlight() * shardCount;
+    callers =
+        new ThreadPoolExecutor(
+            0, mostCalls, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), Root::callerThread);
+    means =
+        new Scatter.Means(callers, new ReplicaChooser(Ticker.systemTicker()), settings, metrics);
+    cache = new ResultsCache(settings.cachedPages(), metrics);
+    admission = new Semaphore(settings.mostInFlight());
+  }
+
+  /**
+   * Answers by the deadline, with what the shards have given by then.
+   *
+   * @throws OverloadedException at once, if too many searches are under way
+   */
+  public SearchResponse search(SearchRequest request) {
+    long start = System.nanoTime();
+    SearchResponse found = admitted(scatter -> new Search(request, scatter).run(cache));
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    metrics.timer("serving.search").update(took);
+    if (found.partial()) {
+      metrics.counter("serving.search.partial").inc();
+    }
+    return new SearchResponse(
+        found.total(), took.toMillis(), found.partial(), found.suggestion(), found.results());
+  }
+
+  /**
+   * Ways to finish the last word of a query, the likeliest first.
+   *
+   * @throws IllegalArgumentException if the query is too long
+   * @throws OverloadedException at once, if too many searches are under way
+   */
+  public List<String> suggest(String query) {
+    SearchRequest.checkLength(query);
+    return admitted(scatter -> Suggestions.complete(query, scatter));
+  }
+
+  private <T> T admitted(Function<Scatter, T> work) {
+    if (!admission.tryAcquire()) {
+      metrics.counter("serving.search.refused").inc();
+      throw new OverloadedException();
+    }
+    try {
+      return work.apply(new Scatter(means, means.chooser().lineUp(shardCount, replicas.get())));
+    } finally {
+      admission.release();
+    }
+  }
+
+  private static Thread callerThread(Runnable work) {
+    Thread thread = new Thread(work, "replica-call");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Lets calls under way end by themselves: an interrupt could close a file under Lucene. */
+  @Override
+  public void close() {
+    callers.shutdown();
+  }
+}

@@ -1,0 +1,173 @@
+package dev.perk.serving.root;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.serving.replica.Replica;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One search's calls to the shards, in rounds. A failed call goes to the next replica at once, and
+ * a slow one is raced. The replica that answered is asked first in the next round. For one thread.
+ */
+final class Scatter {
+  private static final Logger LOG = LoggerFactory.getLogger(Scatter.class);
+
+  /** What all searches share. */
+  record Means(
+      Executor executor, ReplicaChooser chooser, RootSettings settings, MetricRegistry metrics) {}
+
+  private record Outcome<T>(Replica replica, @Nullable T answer) {}
+
+  private final Means means;
+  private final List<List<Replica>> lineUp;
+  private final long deadline;
+  private boolean partial;
+
+  Scatter(Means means, List<List<Replica>> lineUp) {
+    this.means = means;
+    this.lineUp = lineUp;
+    deadline = System.nanoTime() + means.settings().deadline().toNanos();
+  }
+
+  List<Integer> allShards() {
+    return IntStream.range(0, lineUp.size()).boxed().toList();
+  }
+
+  /** Whether any shard has failed to answer. */
+  boolean partial() {
+    return partial;
+  }
+
+  long millisLeft() {
+    return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+  }
+
+  /**
+   * The answers by shard, without those that did not come.
+   *
+   * @param share how much of the remaining time this round may take, so that one dead shard leaves
+   *     time to finish with the others
+   */
+  <T> SortedMap<Integer, T> ask(
+      Collection<Integer> shards, double share, Function<Replica, T> question) {
+    long now = System.nanoTime();
+    SortedMap<Integer, T> answers =
+        new Round<>(question).run(shards, now + (long) ((deadline - now) * share));
+    partial |= answers.size() < shards.size();
+    return answers;
+  }
+
+  private final class Round<T> {
+    private final Function<Replica, T> question;
+    private final BlockingQueue<Outcome<T>> outcomes = new LinkedBlockingQueue<>();
+    private final SortedMap<Integer, T> answers = new TreeMap<>();
+    private final Map<Integer, Integer> tried = new HashMap<>();
+    private final List<Replica> awaited = new ArrayList<>();
+
+    Round(Function<Replica, T> question) {
+      this.question = question;
+    }
+
+    SortedMap<Integer, T> run(Collection<Integer> shards, long end) {
+      shards.forEach(this::callNext);
+      long patience = means.settings().hedgeAfter().toNanos();
+      long hedgeAt = System.nanoTime() + patience;
+      try {
+        while (!awaited.isEmpty()) {
+          long now = System.nanoTime();
+          Outcome<T> outcome =
+              outcomes.poll(Math.min(end - now, hedgeAt - now), TimeUnit.NANOSECONDS);
+          if (outcome != null) {
+            settle(outcome);
+          } else if (System.nanoTime() - end >= 0) {
+            awaited.forEach(late -> bench(late, "it missed the deadline"));
+            break;
+          } else {
+            hedge();
+            hedgeAt = System.nanoTime() + patience;
+          }
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      return answers;
+    }
+
+    private void settle(Outcome<T> outcome) {
+      int shard = outcome.replica().shard();
+      if (!awaited.remove(outcome.replica())) {
+        return;
+      }
+      T answer = outcome.answer();
+      if (answer == null) {
+        callNext(shard);
+      } else {
+        answers.put(shard, answer);
+        awaited.removeIf(rival -> rival.shard() == shard);
+        lineUp.get(shard).remove(outcome.replica());
+        lineUp.get(shard).add(0, outcome.replica());
+      }
+    }
+
+    private void hedge() {
+      for (int shard : awaited.stream().map(Replica::shard).distinct().toList()) {
+        if (hasUntried(shard) && means.chooser().mayHedge()) {
+          means.metrics().counter("serving.root.hedges").inc();
+          callNext(shard);
+        }
+      }
+    }
+
+    private boolean hasUntried(int shard) {
+      return tried.getOrDefault(shard, 0) < lineUp.get(shard).size();
+    }
+
+    private void callNext(int shard) {
+      if (!hasUntried(shard)) {
+        return;
+      }
+      Replica replica = lineUp.get(shard).get(tried.merge(shard, 1, Integer::sum) - 1);
+      awaited.add(replica);
+      means.chooser().called();
+      means.metrics().counter("serving.root.calls").inc();
+      try {
+        means.executor().execute(() -> call(replica));
+      } catch (RejectedExecutionException full) {
+        throw new OverloadedException();
+      }
+    }
+
+    private void call(Replica replica) {
+      T answer = null;
+      try {
+        answer = question.apply(replica);
+      } catch (RuntimeException e) {
+        bench(replica, e.toString());
+      } finally {
+        outcomes.add(new Outcome<>(replica, answer));
+      }
+    }
+
+    private void bench(Replica replica, String reason) {
+      if (means.chooser().bench(replica)) {
+        means.metrics().counter("serving.root.benchings").inc();
+        LOG.warn("Passing over {} for a while: {}", replica.name(), reason);
+      }
+    }
+  }
+}

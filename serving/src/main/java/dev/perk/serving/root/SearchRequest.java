@@ -1,0 +1,46 @@
+package dev.perk.serving.root;
+
+import dev.perk.serving.replica.Order;
+import dev.perk.serving.replica.Signal;
+import java.util.Set;
+
+/**
+ * One page of one search. Past a limit, making one throws an {@link IllegalArgumentException} with
+ * a sentence for the user.
+ *
+ * @param page from 1
+ * @param without signals to leave out of the scores, to see what they add
+ */
+public record SearchRequest(
+    String query, int page, int size, Order order, boolean explain, Set<Signal> without) {
+  public static final int LONGEST_QUERY = 1000;
+  public static final int LARGEST_SIZE = 100;
+  public static final int DEEPEST_RESULT = 1000;
+
+  public SearchRequest {
+    checkLength(query);
+    if (size < 1 || size > LARGEST_SIZE) {
+      throw new IllegalArgumentException("size must be from 1 to " + LARGEST_SIZE + ".");
+    }
+    if (page < 1) {
+      throw new IllegalArgumentException("page must be 1 or more.");
+    }
+    if ((long) page * size > DEEPEST_RESULT) {
+      throw new IllegalArgumentException(
+          "Only the first " + DEEPEST_RESULT + " results can be shown. Narrow the search.");
+    }
+    without = Set.copyOf(without);
+  }
+
+  /** The best results, by relevance. */
+  public static SearchRequest of(String query, int page, int size) {
+    return new SearchRequest(query, page, size, Order.RELEVANCE, false, Set.of());
+  }
+
+  static void checkLength(String query) {
+    if (query.length() > LONGEST_QUERY) {
+      throw new IllegalArgumentException(
+          "The query is longer than " + LONGEST_QUERY + " characters. Shorten it.");
+    }
+  }
+}

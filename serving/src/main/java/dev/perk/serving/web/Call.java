@@ -1,0 +1,154 @@
+package dev.perk.serving.web;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/** A request, as a route sees it. Bad input is thrown as an {@link HttpError}. For one thread. */
+public final class Call {
+  public static final int LARGEST_BODY = 8 << 20;
+
+  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?![0-9a-fA-F]{2})");
+  private static final Pattern HOST = Pattern.compile("[\\w.:\\[\\]-]+");
+  private static final Pattern PREFIX = Pattern.compile("(?:/[\\w.~%-]+){0,16}");
+
+  private final Request request;
+  private final boolean onPublicPort;
+  private final String prefix;
+  private final Map<String, String> query;
+  private byte @Nullable [] body;
+
+  Call(Request request, boolean onPublicPort, String prefix) {
+    this.request = request;
+    this.onPublicPort = onPublicPort;
+    this.prefix = prefix;
+    String encoded = request.getHttpURI().getQuery();
+    query = decode(encoded == null ? "" : encoded);
+  }
+
+  public boolean onPublicPort() {
+    return onPublicPort;
+  }
+
+  /** The first query parameter of this name. */
+  public Optional<String> query(String name) {
+    return Optional.ofNullable(query.get(name));
+  }
+
+  public String requiredQuery(String name) {
+    return query(name)
+        .filter(value -> !value.isBlank())
+        .orElseThrow(() -> HttpError.badRequest("The parameter " + name + " is missing."));
+  }
+
+  public int intQuery(String name, int otherwise) {
+    String value = query.getOrDefault(name, "").strip();
+    try {
+      return value.isEmpty() ? otherwise : Integer.parseInt(value);
+    } catch (NumberFormatException e) {
+      throw HttpError.badRequest("The parameter " + name + " must be a whole number.");
+    }
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(request.getHeaders().get(name));
+  }
+
+  /** The address that the connection came from, which may be a proxy's. */
+  public String remoteAddress() {
+    return Request.getRemoteAddr(request);
+  }
+
+  /** The body as JSON, whatever type it claims to be. Fields that it lacks are null. */
+  public <T> T json(Class<T> type) {
+    try {
+      return Json.read(body(), type);
+    } catch (JsonMappingException e) {
+      String field = e.getPath().isEmpty() ? null : e.getPath().get(0).getFieldName();
+      throw HttpError.badRequest(
+          field == null
+              ? "The body must be one JSON object; see /api/openapi.json."
+              : "The body's field \"" + field + "\" is not valid; see /api/openapi.json.");
+    } catch (IOException e) {
+      String cause =
+          e instanceof JsonProcessingException j ? j.getOriginalMessage() : e.getMessage();
+      throw HttpError.badRequest("The body is not valid JSON: " + cause);
+    }
+  }
+
+  /** The first field of this name in a form body. */
+  public Optional<String> form(String name) {
+    return Optional.ofNullable(decode(new String(body(), StandardCharsets.UTF_8)).get(name));
+  }
+
+  /**
+   * The address of the search page as the caller sees it, through any proxy. It ends in a slash.
+   */
+  public String baseUrl() {
+    boolean secure = forwarded("Proto").filter("https"::equalsIgnoreCase).isPresent();
+    String host =
+        forwarded("Host")
+            .or(() -> header("Host"))
+            .filter(HOST.asMatchPredicate())
+            .orElseGet(() -> "localhost:" + Request.getLocalPort(request));
+    String path =
+        forwarded("Prefix")
+            .map(given -> given.endsWith("/") ? given.substring(0, given.length() - 1) : given)
+            .filter(PREFIX.asMatchPredicate())
+            .orElse(prefix);
+    return (secure ? "https://" : "http://") + host + path + "/";
+  }
+
+  /** The path and query as they were sent. */
+  String target() {
+    return request.getHttpURI().getPathQuery();
+  }
+
+  private Optional<String> forwarded(String what) {
+    return header("X-Forwarded-" + what).map(list -> list.split(",", 2)[0].strip());
+  }
+
+  private byte[] body() {
+    if (body == null) {
+      body = readBody();
+    }
+    return body;
+  }
+
+  private byte[] readBody() {
+    if (request.getLength() <= LARGEST_BODY) {
+      try {
+        InputStream in = Content.Source.asInputStream(request);
+        byte[] read = in.readNBytes(LARGEST_BODY + 1);
+        if (read.length <= LARGEST_BODY) {
+          return read;
+        }
+      } catch (IOException e) {
+        throw HttpError.badRequest("The body did not arrive whole. Send it again.");
+      }
+    }
+    throw new HttpError(413, "The body is larger than 8 MiB. Send it in parts.");
+  }
+
+  /** As forgiving as a browser: "100%" typed into the address bar is a search, not an error. */
+  private static Map<String, String> decode(String encoded) {
+    Map<String, String> fields = new HashMap<>();
+    for (String field : STRAY_PERCENT.matcher(encoded).replaceAll("%25").split("&", -1)) {
+      String[] parts = field.split("=", 2);
+      fields.putIfAbsent(
+          URLDecoder.decode(parts[0], StandardCharsets.UTF_8),
+          parts.length == 1 ? "" : URLDecoder.decode(parts[1], StandardCharsets.UTF_8));
+    }
+    return fields;
+  }
+}

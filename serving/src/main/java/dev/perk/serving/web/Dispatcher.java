@@ -1,0 +1,133 @@
+package dev.perk.serving.web;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes each request through the access rules to its route. */
+final class Dispatcher extends Handler.Abstract {
+  static final String PUBLIC_CONNECTOR = "public";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+  private final WebSettings settings;
+  private final Access access;
+  private volatile @Nullable List<Route> routes;
+
+  Dispatcher(WebSettings settings, Access access) {
+    this.settings = settings;
+    this.access = access;
+  }
+
+  void serve(List<Route> served) {
+    routes = List.copyOf(served);
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    send(answer(request), response, callback);
+    return true;
+  }
+
+  /** Gives the API's form to the errors that Jetty finds before any route is asked. */
+  static boolean handleError(Request request, Response response, Callback callback) {
+    int status = response.getStatus();
+    String message = "The request could not be read: " + HttpStatus.getMessage(status) + ".";
+    send(Reply.error(status, message), response, callback);
+    return true;
+  }
+
+  private static void send(Reply reply, Response response, Callback callback) {
+    response.setStatus(reply.status());
+    HttpFields.Mutable headers = response.getHeaders();
+    headers.put("X-Content-Type-Options", "nosniff");
+    headers.put("Referrer-Policy", "same-origin");
+    headers.put("Cache-Control", "no-cache");
+    if (reply.status() == HttpStatus.SERVICE_UNAVAILABLE_503) {
+      headers.put("Retry-After", "1");
+    }
+    reply.headers().forEach(headers::put);
+    response.write(true, reply.body(), callback);
+  }
+
+  private Reply answer(Request request) {
+    boolean isPublic =
+        PUBLIC_CONNECTOR.equals(request.getConnectionMetaData().getConnector().getName());
+    String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+    String path = String.valueOf(request.getHttpURI().getCanonicalPath());
+    String prefix = isPublic ? settings.publicPrefix() : "";
+    if (!prefix.isEmpty() && path.equals(prefix)) {
+      // The page's links are relative, so they need the slash.
+      String query = request.getHttpURI().getQuery();
+      return Reply.seeOther(prefix + "/" + (query == null ? "" : "?" + query));
+    }
+    if (path.startsWith(prefix + "/")) {
+      path = path.substring(prefix.length());
+    }
+    Call call = new Call(request, isPublic, prefix);
+    try {
+      Optional<Reply> refusal = isPublic ? Optional.empty() : access.intercept(method, path, call);
+      return refusal.isPresent() ? refusal.get() : route(method, path, call);
+    } catch (HttpError e) {
+      return Reply.error(e.status(), e.sentence());
+    }
+  }
+
+  private Reply route(String method, String path, Call call) {
+    List<Route> served = routes;
+    if (served == null) {
+      return Reply.error(503, "Perk is starting. Try again in a few seconds.");
+    }
+    List<Route> onPath =
+        served.stream()
+            .filter(
+                route -> route.path().equals(path) && (route.isPublic() || !call.onPublicPort()))
+            .toList();
+    if (onPath.isEmpty()) {
+      return Reply.error(404, "There is nothing at this path. The search page is at /.");
+    }
+    for (Route route : onPath) {
+      if (route.method().equals(method)) {
+        Reply reply = respond(route, call);
+        return route.isPublic() && method.equals("GET") ? shareAcrossOrigins(reply, call) : reply;
+      }
+    }
+    String allowed = onPath.stream().map(Route::method).collect(Collectors.joining(", "));
+    return Reply.error(405, "Use " + allowed + " on this path.").withHeader("Allow", allowed);
+  }
+
+  private static Reply respond(Route route, Call call) {
+    try {
+      return route.responder().respond(call);
+    } catch (HttpError e) {
+      return Reply.error(e.status(), e.sentence());
+    } catch (Exception e) {
+      LOG.error("{} {} failed.", route.method(), route.path(), e);
+      String cause = call.onPublicPort() ? "" : " (" + e + ")";
+      return Reply.error(500, "Perk could not answer" + cause + ". Its log has the details.");
+    }
+  }
+
+  private Reply shareAcrossOrigins(Reply reply, Call call) {
+    if (settings.corsOrigins().isEmpty()) {
+      return reply;
+    }
+    Optional<String> allowed =
+        settings.corsOrigins().contains("*")
+            ? Optional.of("*")
+            : call.header("Origin").filter(settings.corsOrigins()::contains);
+    Reply varying = reply.withHeader("Vary", "Origin");
+    return allowed
+        .map(origin -> varying.withHeader("Access-Control-Allow-Origin", origin))
+        .orElse(varying);
+  }
+}

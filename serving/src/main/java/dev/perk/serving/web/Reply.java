@@ -1,0 +1,79 @@
+package dev.perk.serving.web;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+
+/** An answer to a request. Immutable. */
+public final class Reply {
+  private final int status;
+  private final Map<String, String> headers;
+  private final byte[] body;
+
+  private Reply(int status, Map<String, String> headers, byte[] body) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  public static Reply json(Object value) {
+    return new Reply(
+        200, Map.of("Content-Type", "application/json; charset=utf-8"), Json.write(value));
+  }
+
+  /**
+   * A page. Its policy allows styles, scripts and requests from this server only, and no inline
+   * script; set {@code Content-Security-Policy} to change that.
+   */
+  public static Reply html(String page) {
+    return of("text/html", page)
+        .withHeader(
+            "Content-Security-Policy",
+            "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
+                + " base-uri 'none'; form-action 'self'; frame-ancestors 'self'");
+  }
+
+  public static Reply text(String text) {
+    return of("text/plain", text);
+  }
+
+  /** Text of any media type, sent as UTF-8. */
+  public static Reply of(String mediaType, String text) {
+    return new Reply(
+        200,
+        Map.of("Content-Type", mediaType + "; charset=utf-8"),
+        text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static Reply error(int status, String message) {
+    return json(Map.of("error", message)).withStatus(status);
+  }
+
+  /** Sends the browser on to another address, with GET. */
+  public static Reply seeOther(String location) {
+    return text("").withStatus(303).withHeader("Location", location);
+  }
+
+  public Reply withStatus(int newStatus) {
+    return new Reply(newStatus, headers, body);
+  }
+
+  public Reply withHeader(String name, String value) {
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(name, value);
+    return new Reply(status, more, body);
+  }
+
+  int status() {
+    return status;
+  }
+
+  Map<String, String> headers() {
+    return headers;
+  }
+
+  ByteBuffer body() {
+    return ByteBuffer.wrap(body);
+  }
+}

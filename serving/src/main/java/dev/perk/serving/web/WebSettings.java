@@ -1,0 +1,48 @@
+package dev.perk.serving.web;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the web server listens and whom it answers. Port 0 means any free port.
+ *
+ * @param token required of callers on the main port; it may be null only on loopback
+ * @param publicPort a second port that serves only the public routes, or null for none
+ * @param publicPrefix a path such as {@code /search} under which the public port also answers, for
+ *     a proxy that does not strip it; or empty
+ * @param corsOrigins origins whose pages may call the public GET routes; {@code *} for all
+ */
+public record WebSettings(
+    String bind,
+    int port,
+    @Nullable String token,
+    String publicBind,
+    @Nullable Integer publicPort,
+    String publicPrefix,
+    Set<String> corsOrigins) {
+
+  public WebSettings {
+    token = token == null || token.isBlank() ? null : token.strip();
+    publicPrefix = ("/" + publicPrefix).replaceAll("/+", "/").replaceFirst("/$", "");
+    corsOrigins = Set.copyOf(corsOrigins);
+  }
+
+  /** Only a main port. */
+  public static WebSettings of(String bind, int port, @Nullable String token) {
+    return new WebSettings(bind, port, token, bind, null, "", Set.of());
+  }
+
+  public WebSettings withPublicPort(String address, int number, String prefix) {
+    return new WebSettings(bind, port, token, address, number, prefix, corsOrigins);
+  }
+
+  public WebSettings withCorsOrigins(Set<String> origins) {
+    return new WebSettings(bind, port, token, publicBind, publicPort, publicPrefix, origins);
+  }
+
+  /** Leaves the token out, so that it cannot reach a log. */
+  @Override
+  public String toString() {
+    return bind + ":" + port;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.perk.serving;
+
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.PositionExpiredException;
+import dev.perk.observers.shard.ShardChange;
+import dev.perk.observers.shard.ShardChange.Kind;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.observers.shard.ShardLogEntry;
+import dev.perk.observers.shard.Standing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** The chain's side of the contract, for tests of what lies on serving's side. */
+public final class MemoryFeed implements ShardFeed {
+  private final String generation = UUID.randomUUID().toString();
+  private final Map<Url, IndexedPage> pages = new HashMap<>();
+  private final List<List<ShardLogEntry>> logs = new ArrayList<>();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private final long[] trimmedTo;
+  private boolean down;
+  private int copies;
+
+  public MemoryFeed(int shards) {
+    trimmedTo = new long[shards];
+    for (int shard = 0; shard < shards; shard++) {
+      logs.add(new ArrayList<>());
+    }
+  }
+
+  public synchronized void put(IndexedPage page) {
+    log(page, pages.put(page.url(), page) == null ? Kind.ADDED : Kind.CHANGED);
+  }
+
+  public synchronized void rerank(String url, double rank) {
+    IndexedPage old = pages.get(Url.ofNormalized(url));
+    Standing standing = new Standing(rank, rank);
+    IndexedPage page =
+        new IndexedPage(old.url(), old.cluster(), old.content(), old.anchors(), standing);
+    pages.put(page.url(), page);
+    log(page, Kind.RERANKED);
+  }
+
+  public synchronized void remove(String url) {
+    log(pages.remove(Url.ofNormalized(url)), Kind.REMOVED);
+  }
+
+  public synchronized void trim() {
+    for (int shard = 0; shard < shardCount(); shard++) {
+      trimmedTo[shard] = head(shard);
+    }
+  }
+
+  public synchronized void setDown(boolean down) {
+    this.down = down;
+  }
+
+  public synchronized int copies() {
+    return copies;
+  }
+
+  public synchronized List<IndexedPage> pages() {
+    return List.copyOf(pages.values());
+  }
+
+  private void log(IndexedPage page, Kind kind) {
+    List<ShardLogEntry> log = logs.get(page.url().shard(shardCount()));
+    ShardChange change = new ShardChange(page.url(), kind, page.standing());
+    log.add(new ShardLogEntry(log.size() + 1, Instant.now(), List.of(change)));
+    listeners.forEach(Runnable::run);
+  }
+
+  private void checkUp() {
+    if (down) {
+      throw new IllegalStateException("The store is unreachable.");
+    }
+  }
+
+  @Override
+  public int shardCount() {
+    return trimmedTo.length;
+  }
+
+  @Override
+  public String generation() {
+    return generation;
+  }
+
+  @Override
+  public synchronized long head(int shard) {
+    return logs.get(shard).size();
+  }
+
+  @Override
+  public synchronized List<ShardLogEntry> read(int shard, long after, int limit) {
+    checkUp();
+    if (after < trimmedTo[shard]) {
+      throw new PositionExpiredException(shard, after);
+    }
+    return logs.get(shard).stream().skip(after).limit(limit).toList();
+  }
+
+  @Override
+  public synchronized Map<Url, IndexedPage> load(Collection<Url> urls) {
+    checkUp();
+    Map<Url, IndexedPage> found = new HashMap<>();
+    urls.stream().filter(pages::containsKey).forEach(url -> found.put(url, pages.get(url)));
+    return found;
+  }
+
+  @Override
+  public synchronized long copy(int shard, Consumer<IndexedPage> sink) {
+    checkUp();
+    copies++;
+    pages.values().stream().filter(page -> page.url().shard(shardCount()) == shard).forEach(sink);
+    return head(shard);
+  }
+
+  @Override
+  public AutoCloseable watch(int shard, Runnable listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+}

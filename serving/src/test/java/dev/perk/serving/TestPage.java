@@ -1,0 +1,109 @@
+package dev.perk.serving;
+
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Text;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.Standing;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** Builds a searchable page from the few parts that a test cares about. */
+public final class TestPage {
+  public static final Instant FETCHED = Instant.parse("2024-05-01T12:00:00Z");
+
+  private final String url;
+  private final String title;
+  private final String main;
+  private String cluster;
+  private String description = "";
+  private String surroundings = "";
+  private String language = "en";
+  private List<String> headings = List.of();
+  private List<Anchor> anchors = List.of();
+  private List<Link> links = List.of();
+  private Instant published;
+  private Instant changed = FETCHED;
+  private double rank = 0.15;
+  private boolean snippetAllowed = true;
+
+  private TestPage(String url, String title, String main) {
+    this.url = url;
+    this.title = title;
+    this.main = main;
+    cluster = url;
+  }
+
+  public static TestPage page(String url, String title, String main) {
+    return new TestPage(url, title, main);
+  }
+
+  public TestPage cluster(String value) {
+    cluster = value;
+    return this;
+  }
+
+  public TestPage description(String value) {
+    description = value;
+    return this;
+  }
+
+  public TestPage surroundings(String value) {
+    surroundings = value;
+    return this;
+  }
+
+  public TestPage language(String value) {
+    language = value;
+    return this;
+  }
+
+  public TestPage headings(String... values) {
+    headings = List.of(values);
+    return this;
+  }
+
+  public TestPage anchors(String... texts) {
+    anchors = Arrays.stream(texts).map(text -> new Anchor(text, 1)).toList();
+    return this;
+  }
+
+  public TestPage linkTexts(String... texts) {
+    links = List.of(new Link(Url.ofNormalized("http://elsewhere.test/"), List.of(texts)));
+    return this;
+  }
+
+  public TestPage published(String moment) {
+    published = Instant.parse(moment);
+    return this;
+  }
+
+  public TestPage changed(Instant moment) {
+    changed = moment;
+    return this;
+  }
+
+  public TestPage rank(double value) {
+    rank = value;
+    return this;
+  }
+
+  public TestPage noSnippet() {
+    snippetAllowed = false;
+    return this;
+  }
+
+  public IndexedPage build() {
+    Text text =
+        new Text(
+            title, description, headings, main, surroundings, language, published, snippetAllowed);
+    String digest = Integer.toHexString(Objects.hash(title, main, surroundings));
+    Page.Content content = new Page.Content(text, links, digest, null, true, 0, FETCHED, changed);
+    return new IndexedPage(
+        Url.ofNormalized(url), cluster, content, anchors, new Standing(rank, rank));
+  }
+}

@@ -1,0 +1,165 @@
+package dev.perk.serving.local;
+
+import static dev.perk.serving.TestPage.page;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.serving.MemoryFeed;
+import dev.perk.serving.TestIndex;
+import dev.perk.serving.index.HeldPage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class LocalShardsTest {
+  private static final String OTTERS = "http://a.test/otters";
+
+  @TempDir Path folder;
+  private final MemoryFeed feed = new MemoryFeed(1);
+
+  private TestIndex open() throws IOException {
+    return new TestIndex(feed, folder, 1);
+  }
+
+  private void indexOttersAndClose() throws IOException {
+    try (TestIndex index = open()) {
+      index.put(page(OTTERS, "Otters", "They hold hands."));
+    }
+  }
+
+  @Test
+  void followsAdditionsEditsRanksAndRemovals() throws IOException {
+    try (TestIndex index = open()) {
+      index.put(page(OTTERS, "Otters", "They hold hands."));
+      assertThat(index.titles("hands")).containsExactly("Otters");
+
+      index.put(page(OTTERS, "Otters", "They juggle stones."));
+      assertThat(index.titles("hands")).isEmpty();
+
+      feed.rerank(OTTERS, 7.5);
+      index.catchUp();
+      assertThat(index.search("stones").results().get(0).rank()).isEqualTo(7.5);
+
+      feed.remove(OTTERS);
+      index.catchUp();
+      assertThat(index.titles("stones")).isEmpty();
+      assertThat(index.shards.pages()).isZero();
+
+      index.put(page(OTTERS, "Otters", "They juggle stones."));
+      assertThat(index.titles("stones")).containsExactly("Otters");
+    }
+  }
+
+  @Test
+  void everyReplicaHoldsWhatTheStoreDoes() throws IOException {
+    MemoryFeed three = new MemoryFeed(3);
+    try (TestIndex index = new TestIndex(three, folder, 2)) {
+      for (int i = 0; i < 300; i++) {
+        String url = "http://a.test/" + i % 100;
+        three.put(page(url, "Page", "Version " + i % 7).anchors("link " + i % 3).build());
+        three.rerank(url, i);
+        if (i % 11 == 0) {
+          three.remove(url);
+        }
+      }
+      index.catchUp();
+      for (int copy = 0; copy < 2; copy++) {
+        List<HeldPage> held = new ArrayList<>();
+        for (int shard = 0; shard < 3; shard++) {
+          index.shards.replicasOf(shard).get(copy).forEachPage(held::add);
+        }
+        assertThat(held)
+            .containsExactlyInAnyOrderElementsOf(three.pages().stream().map(HeldPage::of).toList());
+      }
+      assertThat(index.shards.pages()).isEqualTo(three.pages().size());
+    }
+  }
+
+  @Test
+  void resumesFromItsCommitWithoutCopying() throws IOException {
+    indexOttersAndClose();
+    feed.put(page("http://a.test/voles", "Voles", "Tiny hands.").build());
+    try (TestIndex index = open()) {
+      assertThat(index.shards.committedPosition(0)).isPositive();
+      assertThat(index.titles("hands")).containsExactlyInAnyOrder("Otters", "Voles");
+      assertThat(feed.copies()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void rebuildsWhenOneByteIsDamaged() throws IOException {
+    indexOttersAndClose();
+    try (Stream<Path> files = Files.list(folder.resolve("shard-0-replica-0"))) {
+      Path largest = files.max(Comparator.comparing(file -> file.toFile().length())).orElseThrow();
+      byte[] bytes = Files.readAllBytes(largest);
+      bytes[bytes.length / 2] ^= 1;
+      Files.write(largest, bytes);
+    }
+    try (TestIndex index = open()) {
+      assertThat(index.titles("hands")).containsExactly("Otters");
+      assertThat(feed.copies()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void rebuildsWhenTheLogWasTrimmedPastIt() throws IOException {
+    indexOttersAndClose();
+    feed.remove(OTTERS);
+    feed.put(page("http://a.test/voles", "Voles", "Tiny hands.").build());
+    feed.trim();
+    try (TestIndex index = open()) {
+      assertThat(index.titles("hands")).containsExactly("Voles");
+    }
+  }
+
+  @Test
+  void rebuildsAnIndexOfAnotherStore() throws IOException {
+    indexOttersAndClose();
+    MemoryFeed other = new MemoryFeed(1);
+    other.put(page("http://a.test/voles", "Voles", "Tiny hands.").build());
+    try (TestIndex index = new TestIndex(other, folder, 1)) {
+      assertThat(index.titles("hands")).containsExactly("Voles");
+    }
+  }
+
+  @Test
+  void searchGoesOnWhileTheStoreIsDown() throws IOException {
+    try (TestIndex index = open()) {
+      index.put(page(OTTERS, "Otters", "They hold hands."));
+      feed.setDown(true);
+      feed.remove(OTTERS);
+      await().until(() -> index.metrics.counter("serving.follow.failures").getCount() > 1);
+      assertThat(index.titles("hands")).containsExactly("Otters");
+
+      feed.setDown(false);
+      index.catchUp();
+      assertThat(index.titles("hands")).isEmpty();
+    }
+  }
+
+  @Test
+  void refusesANewerFormat() throws IOException {
+    try (Directory directory = FSDirectory.open(folder.resolve("shard-0-replica-0"));
+        IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig())) {
+      writer.setLiveCommitData(Map.of("format", "999").entrySet());
+    }
+    assertThatThrownBy(() -> LocalShards.open(feed, folder, 1, new MetricRegistry()))
+        .hasMessageContaining("format 999")
+        .hasMessageContaining("newer Perk");
+  }
+}
