@@ -186,6 +186,7 @@
           <exclusion><groupId>com.jcraft</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.apache.avro</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.codehaus.jettison</groupId><artifactId>*</artifactId></exclusion>
+          <exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion>
         </exclusions>
       </dependency>
       <dependency>
@@ -222,6 +223,8 @@
           <exclusion><groupId>com.jcraft</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.apache.avro</groupId><artifactId>*</artifactId></exclusion>
           <exclusion><groupId>org.codehaus.jettison</groupId><artifactId>*</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-all</artifactId></exclusion>
+          <exclusion><groupId>commons-daemon</groupId><artifactId>*</artifactId></exclusion>
         </exclusions>
       </dependency>
       <dependency>
@@ -253,6 +256,7 @@
         <version>3.9.6</version>
         <exclusions>
           <exclusion><groupId>ch.qos.logback</groupId><artifactId>*</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId></exclusion>
         </exclusions>
       </dependency>
       <dependency>
@@ -367,6 +371,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <!-- Modules depend on a test-jar, so one must exist even when tests are not compiled. -->
+            <skip>false</skip>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

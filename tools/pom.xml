@@ -13,6 +13,13 @@
   <artifactId>tools</artifactId>
   <description>The perk command and its wiring.</description>
 
+  <properties>
+    <!-- ./perk sets these to get the package as a folder. -->
+    <perk.package.skip>false</perk.package.skip>
+    <perk.package.format>tar.gz</perk.package.format>
+    <perk.package.folder>${project.build.directory}</perk.package.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.perk</groupId>
@@ -39,4 +46,49 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <skipAssembly>${perk.package.skip}</skipAssembly>
+              <descriptors>
+                <descriptor>src/main/assembly.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>${perk.package.format}</format>
+              </formats>
+              <outputDirectory>${perk.package.folder}</outputDirectory>
+              <finalName>perk-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <perk.package.skip>true</perk.package.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>
