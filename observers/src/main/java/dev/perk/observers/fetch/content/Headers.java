@@ -1,6 +1,7 @@
 package dev.perk.observers.fetch.content;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +18,7 @@ public record Headers(Map<String, List<String>> byName) {
                 .computeIfAbsent(name.toLowerCase(Locale.ROOT), n -> new ArrayList<>())
                 .addAll(values));
     lower.replaceAll((name, values) -> List.copyOf(values));
-    byName = java.util.Collections.unmodifiableMap(lower);
+    byName = Collections.unmodifiableMap(lower);
   }
 
   /** From a name, its value, the next name, and so on. */

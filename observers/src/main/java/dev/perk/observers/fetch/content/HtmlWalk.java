@@ -95,7 +95,8 @@ final class HtmlWalk implements NodeFilter {
     }
     switch (kind) {
       case UNSEEN -> {
-        return false;
+        // A template that declares a shadow root is shown.
+        return element.hasAttr("shadowrootmode");
       }
       case METADATA -> {
         metadata.see(element, text.length());

@@ -58,7 +58,6 @@ final class Clients implements AutoCloseable {
             .connectTimeout(settings.limits().connectTime())
             .readTimeout(settings.limits().silenceTime())
             .writeTimeout(settings.limits().silenceTime())
-            .callTimeout(settings.limits().totalTime())
             .addNetworkInterceptor(Exchange::observe);
     HttpProxy proxy = settings.proxy();
     if (proxy != null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perk.observers.page.Url;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public final class Credentials {
       try {
         byte[] bytes = Files.readAllBytes(file);
         boolean utf16 = bytes.length >= 2 && (bytes[0] == -1 || bytes[0] == -2);
-        value = new String(bytes, utf16 ? java.nio.charset.StandardCharsets.UTF_16 : UTF_8);
+        value = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
       } catch (IOException e) {
         throw new IllegalArgumentException("The secret's file, " + file + ", cannot be read.", e);
       }

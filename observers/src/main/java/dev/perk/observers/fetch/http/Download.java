@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ final class Download implements Closeable {
     try (InputStream body = ContentCodings.decode(headers, capped)) {
       while (size() < bodyLimit) {
         if (overdue.getAsBoolean()) {
-          throw new java.io.InterruptedIOException("timeout");
+          throw new InterruptedIOException("timeout");
         }
         makeRoom();
         int read =

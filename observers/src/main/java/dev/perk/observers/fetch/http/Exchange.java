@@ -1,10 +1,12 @@
 package dev.perk.observers.fetch.http;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.util.Objects;
+import java.util.Set;
 import okhttp3.Interceptor;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +16,10 @@ final class Exchange {
   int status;
   @Nullable InetAddress address;
 
-  private final java.util.Set<Socket> used;
+  private final Set<Socket> used;
 
   /** {@code used} holds the sockets that have carried an answer before. */
-  Exchange(java.util.Set<Socket> used) {
+  Exchange(Set<Socket> used) {
     this.used = used;
   }
 
@@ -32,7 +34,7 @@ final class Exchange {
     } catch (IOException e) {
       // Only a pooled connection that went stale earns a second try. OkHttp never retries this
       // type.
-      throw fresh && !(e instanceof java.io.InterruptedIOException)
+      throw fresh && !(e instanceof InterruptedIOException)
           ? (IOException) new ProtocolException(e.getMessage()).initCause(e)
           : e;
     }

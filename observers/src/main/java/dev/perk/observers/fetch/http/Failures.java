@@ -1,13 +1,14 @@
 package dev.perk.observers.fetch.http;
 
-import dev.perk.observers.fetch.content.Limits;
 import dev.perk.observers.fetch.http.Outcome.Failure;
 import dev.perk.observers.fetch.http.Outcome.Failure.Kind;
 import dev.perk.observers.page.Url;
+import java.io.EOFException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
 import java.time.Duration;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -21,10 +22,10 @@ final class Failures {
     return new Failure(Kind.ABORTED, "The request was stopped on this side.", took);
   }
 
-  static Failure describe(Exception e, Url url, HttpSettings settings, Duration took) {
+  static Failure describe(
+      Exception e, Url url, @Nullable HttpProxy proxy, Duration allowed, Duration took) {
     String site = url.authority();
-    Limits limits = settings.limits();
-    HttpProxy proxy = settings.proxy();
+
     if (e instanceof GuardedSockets.Forbidden) {
       return new Failure(
           Kind.FORBIDDEN_ADDRESS,
@@ -34,11 +35,9 @@ final class Failures {
               + ", which is not a public address, and only URLs that you give may lead to one.",
           took);
     }
-    if (took.compareTo(limits.totalTime()) >= 0) {
+    if (took.compareTo(allowed) >= 0) {
       return new Failure(
-          Kind.TIMEOUT,
-          site + " did not finish its answer within " + seconds(limits.totalTime()) + ".",
-          took);
+          Kind.TIMEOUT, site + " did not finish its answer within " + seconds(allowed) + ".", took);
     }
     if (causedBy(e, InterruptedIOException.class)) {
       return new Failure(
@@ -75,7 +74,7 @@ final class Failures {
     if (e instanceof SSLPeerUnverifiedException) {
       return "The certificate of " + site + " is for another name.";
     }
-    if (causedBy(e, java.security.cert.CertPathBuilderException.class)) {
+    if (causedBy(e, CertPathBuilderException.class)) {
       return "The certificate of "
           + site
           + " is not signed by a trusted authority; if it is your own, give it as the trust store.";
@@ -90,7 +89,7 @@ final class Failures {
   /** The innermost message, made safe to print: it may quote the server. */
   private static String detail(Throwable e) {
     Throwable cause = e.getCause();
-    if (cause != null && cause.getMessage() != null && !(cause instanceof java.io.EOFException)) {
+    if (cause != null && cause.getMessage() != null && !(cause instanceof EOFException)) {
       return detail(cause);
     }
     String message = e.getMessage() == null ? "it ended early" : e.getMessage();

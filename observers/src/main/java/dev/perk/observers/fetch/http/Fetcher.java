@@ -12,12 +12,14 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import okhttp3.Call;
 import okhttp3.Response;
@@ -76,7 +78,13 @@ public final class Fetcher implements AutoCloseable {
 
   /** For bodies that the request keeps small: this one is not counted against the memory limit. */
   public Outcome fetch(Request request) {
-    return fetch(request, false, outcome -> outcome);
+    return fetchWithin(request, limits.totalTime());
+  }
+
+  /** As {@link #fetch(Request)}, for a caller with less time left than the limit gives. */
+  public Outcome fetchWithin(Request request, Duration time) {
+    Duration allowed = time.compareTo(limits.totalTime()) < 0 ? time : limits.totalTime();
+    return fetch(request, allowed, false, outcome -> outcome);
   }
 
   /**
@@ -85,16 +93,17 @@ public final class Fetcher implements AutoCloseable {
    * turn.
    */
   public <T> T fetch(Request request, Function<Outcome, T> reader) {
-    return fetch(request, true, reader);
+    return fetch(request, limits.totalTime(), true, reader);
   }
 
-  private <T> T fetch(Request request, boolean counted, Function<Outcome, T> reader) {
+  private <T> T fetch(
+      Request request, Duration time, boolean counted, Function<Outcome, T> reader) {
     long start = System.nanoTime();
     int held = 0;
     try {
       Outcome outcome;
       try (Download download = new Download()) {
-        Function<byte[], Outcome> answer = exchange(request, download, start);
+        Function<byte[], Outcome> answer = exchange(request, download, start, time);
         int cost =
             counted
                 ? (int) Math.min((long) PARSING_FACTOR * download.size(), limits.memoryBytes() / 2)
@@ -112,7 +121,7 @@ public final class Fetcher implements AutoCloseable {
         outcome =
             closed || Thread.currentThread().isInterrupted()
                 ? Failures.aborted(since(start))
-                : Failures.describe(e, request.url(), settings, since(start));
+                : Failures.describe(e, request.url(), settings.proxy(), time, since(start));
       }
       return reader.apply(outcome);
     } finally {
@@ -121,8 +130,8 @@ public final class Fetcher implements AutoCloseable {
   }
 
   /** Fills the download, and returns what makes the outcome once its bytes may be in memory. */
-  private Function<byte[], Outcome> exchange(Request request, Download download, long start)
-      throws IOException {
+  private Function<byte[], Outcome> exchange(
+      Request request, Download download, long start, Duration time) throws IOException {
     if (settings.proxy() != null && !request.privateAllowed()) {
       // The proxy makes the connection, so the name's addresses are all that can be checked.
       for (InetAddress address : dns.addresses(request.url().host())) {
@@ -131,12 +140,13 @@ public final class Fetcher implements AutoCloseable {
     }
     Exchange exchange = new Exchange(usedSockets);
     Call call = clients.forRequest(request).newCall(toOkHttp(request, exchange));
+    call.timeout().timeout(Math.max(1, time.toNanos()), TimeUnit.NANOSECONDS);
     running.add(call);
     if (closed) {
       call.cancel();
     }
     try (Response response = call.execute()) {
-      Map<String, java.util.List<String>> sent = response.headers().toMultimap();
+      Map<String, List<String>> sent = response.headers().toMultimap();
       Headers headers = new Headers(sent);
       boolean success = exchange.status / 100 == 2;
       boolean unwanted = success && isNeverRead(headers.mediaType());
@@ -147,7 +157,7 @@ public final class Fetcher implements AutoCloseable {
               response.body().byteStream(),
               limits.transferBytes(),
               Math.min(request.maxBytes(), success ? limits.bodyBytes() : ERROR_BODY_BYTES),
-              () -> closed || since(start).compareTo(limits.totalTime()) > 0);
+              () -> closed || since(start).compareTo(time) > 0);
         }
       } catch (IOException e) {
         // The status of a redirect or an error stands without its body.
