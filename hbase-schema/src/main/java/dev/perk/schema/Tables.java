@@ -1,0 +1,162 @@
+package dev.perk.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.NamespaceExistException;
+import org.apache.hadoop.hbase.TableExistsException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
+import org.apache.hadoop.hbase.regionserver.BloomType;
+
+/** Creates transactional tables, and checks those that exist. */
+public final class Tables {
+  /** The version of everything in this module. It is stored in each table's descriptor. */
+  public static final int FORMAT_VERSION = 1;
+
+  static final String FORMAT_KEY = "perk.format";
+
+  // It ships with HBase, so the servers need no jar of ours.
+  private static final String ENDPOINT =
+      "org.apache.hadoop.hbase.coprocessor.MultiRowMutationEndpoint";
+
+  private Tables() {}
+
+  /**
+   * Makes sure that the tables exist and are ours. Several processes may do so at once.
+   *
+   * @param splitsByTable each table's name, with the rows at which to split it if it is new
+   * @return the names of the tables that this call created
+   */
+  public static Set<String> ensure(
+      Admin admin, String namespace, Map<String, List<String>> splitsByTable) throws IOException {
+    ensureNamespace(admin, namespace);
+    Map<String, TableDescriptor> existing = new HashMap<>();
+    for (TableDescriptor table : admin.listTableDescriptorsByNamespace(namespace.getBytes(UTF_8))) {
+      existing.put(table.getTableName().getQualifierAsString(), table);
+    }
+    List<String> missing = new ArrayList<>();
+    for (String name : splitsByTable.keySet()) {
+      TableDescriptor found = existing.get(name);
+      if (found == null) {
+        missing.add(name);
+      } else {
+        check(found);
+      }
+    }
+    Map<TableName, Future<Void>> creations = new HashMap<>();
+    for (String name : missing) {
+      TableName table = TableName.valueOf(namespace, name);
+      byte[][] splits =
+          splitsByTable.getOrDefault(name, List.of()).stream()
+              .map(row -> row.getBytes(UTF_8))
+              .toArray(byte[][]::new);
+      try {
+        creations.put(
+            table, admin.createTableAsync(describe(table), splits.length == 0 ? null : splits));
+      } catch (TableExistsException e) {
+        check(admin.getDescriptor(table));
+      }
+    }
+    Set<String> created = new HashSet<>();
+    for (var creation : creations.entrySet()) {
+      if (await(creation.getValue())) {
+        created.add(creation.getKey().getQualifierAsString());
+      } else {
+        check(admin.getDescriptor(creation.getKey()));
+      }
+    }
+    return created;
+  }
+
+  private static void ensureNamespace(Admin admin, String namespace) throws IOException {
+    if (!List.of(admin.listNamespaces()).contains(namespace)) {
+      try {
+        await(admin.createNamespaceAsync(NamespaceDescriptor.create(namespace).build()));
+      } catch (NamespaceExistException e) {
+        // Another process was quicker, which is just as good.
+      }
+    }
+  }
+
+  /** Returns false if another process made the thing first. */
+  private static boolean await(Future<Void> creation) throws IOException {
+    try {
+      creation.get();
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while creating tables.");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof TableExistsException
+          || e.getCause() instanceof NamespaceExistException) {
+        return false;
+      }
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  static TableDescriptor describe(TableName name) throws IOException {
+    return TableDescriptorBuilder.newBuilder(name)
+        .setValue(FORMAT_KEY, Integer.toString(FORMAT_VERSION))
+        .setCoprocessor(ENDPOINT)
+        .setColumnFamily(
+            family(Family.STATE)
+                .setDataBlockEncoding(DataBlockEncoding.ROW_INDEX_V1)
+                .setBlocksize(16 * 1024)
+                .setInMemory(true)
+                .build())
+        .setColumnFamily(family(Family.DATA).setBlocksize(32 * 1024).build())
+        .setColumnFamily(family(Family.NOTIFY).setBloomFilterType(BloomType.NONE).build())
+        .build();
+  }
+
+  // Only garbage collection knows which versions a snapshot still needs, so HBase must drop none.
+  private static ColumnFamilyDescriptorBuilder family(Family family) {
+    return ColumnFamilyDescriptorBuilder.newBuilder(family.bytes())
+        .setMaxVersions(Integer.MAX_VALUE);
+  }
+
+  static void check(TableDescriptor table) throws SchemaException {
+    String subject = "The HBase table " + table.getTableName();
+    String format = table.getValue(FORMAT_KEY);
+    if (format == null || !format.matches("\\d{1,9}")) {
+      throw new SchemaException(
+          subject + " was not created by this library; choose another name or namespace.");
+    }
+    if (Integer.parseInt(format) > FORMAT_VERSION) {
+      throw new SchemaException(
+          "%s has format version %s, and this release reads up to %d; use a newer release."
+              .formatted(subject, format, FORMAT_VERSION));
+    }
+    for (Family family : Family.values()) {
+      ColumnFamilyDescriptor found = table.getColumnFamily(family.bytes());
+      if (found == null
+          || found.getMaxVersions() != Integer.MAX_VALUE
+          || found.getTimeToLive() != HConstants.FOREVER) {
+        throw new SchemaException(
+            "%s needs a family '%s' with unlimited VERSIONS and no TTL."
+                .formatted(subject, new String(family.bytes(), UTF_8)));
+      }
+    }
+    if (!table.hasCoprocessor(ENDPOINT)) {
+      throw new SchemaException(subject + " needs the coprocessor " + ENDPOINT + ".");
+    }
+  }
+}
