@@ -1,0 +1,58 @@
+package dev.perk.percolator;
+
+import dev.perk.percolator.internal.txn.Compactions;
+import dev.perk.percolator.internal.txn.GarbageCollection;
+import dev.perk.percolator.internal.txn.Protocol;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a process does by the clock: its heartbeat, and in one process garbage collection. */
+final class Chores implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Chores.class);
+  private static final int BEATS_PER_LEASE = 4;
+
+  private final ScheduledExecutorService clock;
+
+  Chores(Protocol.Parts parts, GarbageCollection gc, Compactions compactions, Duration gcInterval) {
+    clock = Executors.newScheduledThreadPool(2, daemons("percolator-chores"));
+    every(parts.catalog().lease().dividedBy(BEATS_PER_LEASE), parts.members()::beat);
+    every(
+        gcInterval,
+        () -> {
+          try {
+            if (parts.members().isFirst() && gc.isBehind(parts.timestamps().lastCommit())) {
+              gc.runRound();
+            }
+            compactions.requestThoseDue();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          } catch (RuntimeException e) {
+            log.warn("Garbage collection will try again later", e);
+          }
+        });
+  }
+
+  private void every(Duration interval, Runnable chore) {
+    var unused =
+        clock.scheduleWithFixedDelay(
+            chore, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  @Override
+  public void close() {
+    clock.shutdownNow();
+  }
+}

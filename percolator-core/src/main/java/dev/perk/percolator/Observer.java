@@ -1,0 +1,153 @@
+package dev.perk.percolator;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Code that runs in its own transaction whenever something has changed, and how to run it.
+ *
+ * <p>The runtime commits the transaction, and runs the code again after a conflict or a crash. So
+ * the code should have no effect outside the transaction. If it throws, its batch is split until
+ * the row at fault is alone; that row is then {@linkplain Percolator#setAside set aside}.
+ */
+public final class Observer {
+  /** Handles a batch of distinct rows: one when the system is calm, and many under a backlog. */
+  @FunctionalInterface
+  public interface RowHandler {
+    void handle(Transaction tx, List<String> rows);
+  }
+
+  /** Handles the oldest messages of one partition. */
+  @FunctionalInterface
+  public interface MessageHandler<M> {
+    void handle(Transaction tx, int partition, List<M> messages);
+  }
+
+  /** What an observer watches, with the code to run. */
+  public sealed interface Trigger {}
+
+  /** See {@link #ofColumn}. */
+  public record OnColumn(Column<?> column, RowHandler handler) implements Trigger {}
+
+  /** See {@link #ofSignal}. */
+  public record OnSignal(Signal signal, RowHandler handler) implements Trigger {}
+
+  /** See {@link #ofQueue}. */
+  public record OnQueue<M>(Queue<M> queue, MessageHandler<M> handler) implements Trigger {}
+
+  private final String name;
+  private final Trigger trigger;
+  private final int batchSize;
+  private final int threads;
+  private final Duration patience;
+  private final boolean backfills;
+  private final BooleanSupplier held;
+
+  private Observer(
+      String name,
+      Trigger trigger,
+      int batchSize,
+      int threads,
+      Duration patience,
+      boolean backfills,
+      BooleanSupplier held) {
+    if (batchSize < 1 || threads < 1 || patience.isNegative()) {
+      throw new IllegalArgumentException(
+          "Observer " + name + " needs a positive batch size, thread count and patience.");
+    }
+    this.name = Names.check("observer", name);
+    this.trigger = trigger;
+    this.batchSize = batchSize;
+    this.threads = threads;
+    this.patience = patience;
+    this.backfills = backfills;
+    this.held = held;
+  }
+
+  /**
+   * Runs after a cell of the column is set or deleted, by any process. At most one run commits for
+   * each change, and changes in quick succession may share a run. A column has one observer.
+   */
+  public static Observer ofColumn(String name, Column<?> column, RowHandler handler) {
+    return new Observer(
+        name, new OnColumn(column, handler), 256, 1, Duration.ZERO, false, () -> false);
+  }
+
+  /** Runs at least once after a row is {@linkplain Transaction#signal signalled}. */
+  public static Observer ofSignal(String name, Signal signal, RowHandler handler) {
+    return new Observer(
+        name, new OnSignal(signal, handler), 256, 1, Duration.ZERO, false, () -> false);
+  }
+
+  /** Handles each message of the queue in exactly one committed run. */
+  public static <M> Observer ofQueue(String name, Queue<M> queue, MessageHandler<M> handler) {
+    return new Observer(
+        name, new OnQueue<>(queue, handler), 10_000, 1, Duration.ZERO, false, () -> false);
+  }
+
+  /**
+   * The most rows or messages in one run. What one transaction sent to a partition is never
+   * divided, so a batch of messages can be larger.
+   */
+  public Observer inBatchesOf(int batchSize) {
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+  }
+
+  /** How many runs may be under way in one process. They never share a row or a partition. */
+  public Observer onThreads(int threads) {
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+  }
+
+  /**
+   * Lets work wait up to this long while the process's other observers are busy, so that it is done
+   * in fewer and larger batches. Such an observer ignores urgency.
+   */
+  public Observer deferredUpTo(Duration patience) {
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+  }
+
+  /**
+   * Holds back work that is not urgent while a condition lasts, such as a later stage being behind.
+   * The condition is asked often while work waits, and must not block.
+   */
+  public Observer heldWhile(BooleanSupplier held) {
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+  }
+
+  /** When the column is first observed, also runs on every row that already has a value. */
+  public Observer backfilling() {
+    if (!(trigger instanceof OnColumn)) {
+      throw new IllegalStateException("Observer " + name + " has no column to backfill from.");
+    }
+    return new Observer(name, trigger, batchSize, threads, patience, true, held);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Trigger trigger() {
+    return trigger;
+  }
+
+  public int batchSize() {
+    return batchSize;
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public Duration patience() {
+    return patience;
+  }
+
+  public boolean isHeld() {
+    return held.getAsBoolean();
+  }
+
+  public boolean backfills() {
+    return backfills;
+  }
+}

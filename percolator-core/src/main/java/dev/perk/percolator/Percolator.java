@@ -1,0 +1,192 @@
+package dev.perk.percolator;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.perk.oracle.Timestamps;
+import dev.perk.percolator.internal.observe.ObserverRuntime;
+import dev.perk.percolator.internal.observe.SetAsideRows;
+import dev.perk.percolator.internal.observe.WakeUps;
+import dev.perk.percolator.internal.txn.GarbageCollection;
+import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.percolator.internal.txn.StoreTransaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Connection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Transactions and observers on one HBase namespace. Open one for each process, and share it among
+ * threads.
+ *
+ * <pre>{@code
+ * percolator.transact(tx -> {
+ *   tx.set("alice", BALANCE, tx.get("alice", BALANCE).orElse(0L) - 7);
+ *   tx.set("bob", BALANCE, tx.get("bob", BALANCE).orElse(0L) + 7);
+ * });
+ * }</pre>
+ */
+public final class Percolator implements AutoCloseable {
+  private static final long FIRST_BACKOFF_MICROS = 1_000;
+  private static final long LONGEST_BACKOFF_MICROS = 200_000;
+
+  private final Protocol protocol;
+  private final ObserverRuntime observers;
+  private final WakeUps wakeUps;
+  private final GarbageCollection gc;
+  private final Duration patience;
+  private final Startup parts;
+
+  Percolator(
+      Protocol protocol,
+      ObserverRuntime observers,
+      WakeUps wakeUps,
+      GarbageCollection gc,
+      Duration patience,
+      Startup parts) {
+    this.protocol = protocol;
+    this.observers = observers;
+    this.wakeUps = wakeUps;
+    this.gc = gc;
+    this.patience = patience;
+    this.parts = parts;
+  }
+
+  /** Begins to configure one. The connection stays the caller's, to close afterwards. */
+  public static PercolatorBuilder builder(Connection connection) {
+    return new PercolatorBuilder(connection);
+  }
+
+  /**
+   * Runs a function in a transaction and commits it. After a conflict the whole function runs again
+   * on a new snapshot, so it should have no other effect. If it throws, nothing is written.
+   *
+   * @throws ConflictException if it still conflicts when the builder's patience has run out
+   * @throws CommitUnknownException if contact was lost at the moment of commit
+   */
+  public void transact(Consumer<Transaction> work) {
+    transactAndGet(
+        tx -> {
+          work.accept(tx);
+          return true;
+        });
+  }
+
+  /** As {@link #transact}, returning the result of the run that committed. */
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object> T transactAndGet(Function<Transaction, T> work) {
+    long began = System.nanoTime();
+    for (long ceiling = FIRST_BACKOFF_MICROS; ; ) {
+      try (Transaction tx = begin()) {
+        T result = work.apply(tx);
+        tx.commit();
+        return result;
+      } catch (ConflictException conflict) {
+        if (System.nanoTime() - began > patience.toNanos()) {
+          throw conflict;
+        }
+        try {
+          TimeUnit.MICROSECONDS.sleep(ThreadLocalRandom.current().nextLong(ceiling));
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          throw conflict;
+        }
+        ceiling = Math.min(2 * ceiling, LONGEST_BACKOFF_MICROS);
+      }
+    }
+  }
+
+  /** Begins a transaction that the caller commits, retries and closes. */
+  public Transaction begin() {
+    return protocol.begin();
+  }
+
+  /** Runs a function on a snapshot of the present. */
+  public <T extends @Nullable Object> T read(Function<Snapshot, T> reader) {
+    try (Snapshot snapshot = snapshot()) {
+      return reader.apply(snapshot);
+    }
+  }
+
+  /** Opens a snapshot that includes every commit that has returned, in any process. */
+  public Snapshot snapshot() {
+    return protocol.snapshot();
+  }
+
+  /** Opens a snapshot of the past. Each table can be read as far back as its retention. */
+  public Snapshot snapshotAt(Instant moment) {
+    return protocol.snapshotAt(Timestamps.at(moment));
+  }
+
+  /** Whether there was a moment during this call when no observer, in any process, had work. */
+  public boolean isIdle() {
+    return isIdleAnd(snapshot -> true);
+  }
+
+  /** As {@link #isIdle}, with a condition on the data that held at that same moment. */
+  public boolean isIdleAnd(Predicate<Snapshot> condition) {
+    return observers.isQuiet(condition);
+  }
+
+  /** For each of this process's observers, how many notifications it knows to be waiting. */
+  public Map<String, Integer> backlog() {
+    return observers.backlog();
+  }
+
+  /**
+   * Whether this process is now the one to run an observer on a partition. While processes come and
+   * go, two may briefly both say so. Every listener is called when the answer may have changed.
+   */
+  public boolean owns(Observer observer, int partition) {
+    return protocol.parts().members().owns(observer.name(), partition);
+  }
+
+  /**
+   * Calls a listener after each commit that {@linkplain Transaction#announce announces} the topic,
+   * and whenever one may have been missed. The listener must not block.
+   */
+  public Subscription listen(String topic, Runnable listener) {
+    return wakeUps.listen(topic, listener)::run;
+  }
+
+  /** Ends a {@linkplain #listen listening}. */
+  public interface Subscription extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** The rows on which an observer kept failing, as of a snapshot. */
+  public Stream<SetAside> setAside(Snapshot snapshot) {
+    return SetAsideRows.list(snapshot);
+  }
+
+  /** Hands a row back to its observer, and returns false if it was no longer set aside. */
+  @CanIgnoreReturnValue
+  public boolean retry(SetAside row) {
+    return transactAndGet(tx -> SetAsideRows.retry((StoreTransaction) tx, row));
+  }
+
+  /** Up to {@code limit} of the locks now in the store. It scans what was written recently. */
+  public List<HeldLock> locks(int limit) {
+    return protocol.heldLocks(limit);
+  }
+
+  /**
+   * Runs a round of garbage collection now, which takes some seconds. They also run by themselves.
+   */
+  public void collectGarbage() throws InterruptedException {
+    gc.runRound();
+  }
+
+  /** Lets the observers finish the runs under way, and leaves the other processes. */
+  @Override
+  public void close() {
+    parts.close();
+  }
+}

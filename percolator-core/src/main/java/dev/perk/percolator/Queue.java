@@ -1,0 +1,90 @@
+package dev.perk.percolator;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * Carries messages from any number of transactions to one observer, which is how many writers
+ * change one row without conflicts.
+ *
+ * <p>Each message is handled in exactly one committed run. If one transaction commits before
+ * another starts, its messages to a partition come first. All that a transaction sends to one
+ * partition is packed into one cell.
+ */
+public final class Queue<M> {
+  private static final int MAX_PARTITIONS = 1000;
+
+  private final String name;
+  private final int partitions;
+  private final Column<List<M>> column;
+  private final UnaryOperator<List<M>> combiner;
+
+  private Queue(
+      String name, int partitions, Column<List<M>> column, UnaryOperator<List<M>> combiner) {
+    this.name = name;
+    this.partitions = partitions;
+    this.column = column;
+    this.combiner = combiner;
+  }
+
+  /** Declares a queue. Its number of partitions is stored with it, and cannot change. */
+  public static <M> Queue<M> named(String name, int partitions, Codec<M> codec) {
+    if (partitions < 1 || partitions > MAX_PARTITIONS) {
+      throw new IllegalArgumentException(
+          "Queue %s needs from 1 to %d partitions, not %d."
+              .formatted(name, MAX_PARTITIONS, partitions));
+    }
+    Codec<List<M>> pack =
+        Codec.fields(
+            (messages, out) -> out.list(messages, (m, item) -> item.bytes(codec.encode(m))),
+            in -> in.list(item -> codec.decode(item.bytes())));
+    Column<List<M>> column = Table.QUEUES.column(Names.check("queue", name), pack);
+    return new Queue<>(name, partitions, column, messages -> messages);
+  }
+
+  /**
+   * This queue, merging messages with equal keys both when they are sent and when they are handled.
+   *
+   * @param merge an associative function of the earlier message and the later
+   */
+  public Queue<M> combining(Function<M, ?> key, BinaryOperator<M> merge) {
+    return new Queue<>(
+        name,
+        partitions,
+        column,
+        messages -> {
+          Map<Object, M> merged = new LinkedHashMap<>();
+          for (M message : messages) {
+            merged.merge(key.apply(message), message, merge);
+          }
+          return List.copyOf(merged.values());
+        });
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int partitions() {
+    return partitions;
+  }
+
+  /** Where the waiting messages are, for those who want to look. Never write to it. */
+  public Column<List<M>> column() {
+    return column;
+  }
+
+  /** The messages as an observer would be given them. */
+  public List<M> combine(List<M> messages) {
+    return combiner.apply(messages);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.perk.percolator;
+
+import dev.perk.oracle.OracleClient;
+import dev.perk.oracle.OracleServer;
+import dev.perk.percolator.internal.members.Members;
+import dev.perk.percolator.internal.members.OpenSnapshots;
+import dev.perk.percolator.internal.observe.ObserverRuntime;
+import dev.perk.percolator.internal.observe.WakeUps;
+import dev.perk.percolator.internal.store.Catalog;
+import dev.perk.percolator.internal.store.CellStore;
+import dev.perk.percolator.internal.store.ConditionProof;
+import dev.perk.percolator.internal.store.HBaseCellStore;
+import dev.perk.percolator.internal.store.RegionGroups;
+import dev.perk.percolator.internal.store.SharingCellStore;
+import dev.perk.percolator.internal.txn.Compactions;
+import dev.perk.percolator.internal.txn.GarbageCollection;
+import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.percolator.internal.txn.TimestampSource;
+import dev.perk.schema.SchemaException;
+import dev.perk.schema.Tables;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryUntilElapsed;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.zookeeper.ZKConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts the library's parts in order, and stops them in the reverse. */
+final class Startup implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Startup.class);
+
+  private final PercolatorBuilder settings;
+  private final Deque<AutoCloseable> started = new ArrayDeque<>();
+
+  private Startup(PercolatorBuilder settings) {
+    this.settings = settings;
+  }
+
+  static Percolator open(PercolatorBuilder settings) {
+    Startup startup = new Startup(settings);
+    boolean opened = false;
+    try {
+      Percolator percolator = startup.start();
+      opened = true;
+      return percolator;
+    } catch (SchemaException e) {
+      throw new PercolatorException(String.valueOf(e.getMessage()), e);
+    } catch (IOException | TimeoutException e) {
+      throw new StoreUnavailableException("Could not open the store: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoreUnavailableException("Interrupted while opening the store.", e);
+    } finally {
+      if (!opened) {
+        startup.close();
+      }
+    }
+  }
+
+  private Percolator start() throws IOException, InterruptedException, TimeoutException {
+    CuratorFramework zooKeeper = connectToZooKeeper();
+    Set<String> created = createTables();
+    CellStore hbase = new HBaseCellStore(settings.connection, settings.namespace, settings.metrics);
+    CellStore store = new SharingCellStore(settings.faults.apply(hbase));
+    Catalog catalog = new Catalog(hbase, settings.lease);
+
+    String root = "/percolator/" + settings.namespace;
+    if (settings.oracleAddress != null) {
+      started.push(
+          OracleServer.start(
+              zooKeeper,
+              root + "/oracle",
+              settings.oracleAddress,
+              settings.secret,
+              catalog.highMark()));
+    }
+    OracleClient oracle =
+        OracleClient.connect(zooKeeper, root + "/oracle", settings.secret, settings.patience);
+    started.push(oracle);
+    TimestampSource timestamps = new TimestampSource(oracle, settings.metrics);
+
+    OpenSnapshots open = new OpenSnapshots();
+    List<String> observerNames = settings.observers.stream().map(Observer::name).toList();
+    Members members = new Members(zooKeeper, root + "/members", observerNames, open);
+    started.push(members);
+    members.join(settings.patience);
+
+    ExecutorService helpers = Executors.newCachedThreadPool(Chores.daemons("percolator-regions"));
+    started.push(helpers::shutdownNow);
+    Protocol.Parts parts =
+        new Protocol.Parts(
+            store, new RegionGroups(store, helpers), catalog, timestamps, members, open);
+    ConditionProof.check(hbase, timestamps.next());
+    Registration.register(parts, settings.tables.values(), created, settings.observers);
+
+    WakeUps wakeUps = new WakeUps(oracle, members, settings.conflictListener);
+    Protocol protocol =
+        new Protocol(
+            parts,
+            Set.copyOf(settings.tables.keySet()),
+            wakeUps,
+            settings.cacheBytes,
+            settings.metrics);
+    Compactions compactions = new Compactions(store);
+    GarbageCollection gc = new GarbageCollection(protocol, compactions, settings.metrics);
+    started.push(new Chores(parts, gc, compactions, settings.gcInterval));
+
+    ObserverRuntime observers =
+        new ObserverRuntime(
+            protocol, List.copyOf(settings.observers), compactions, settings.metrics);
+    started.push(observers);
+    oracle.listen(wakeUps);
+    observers.start(wakeUps);
+    return new Percolator(protocol, observers, wakeUps, gc, settings.patience, this);
+  }
+
+  private CuratorFramework connectToZooKeeper() throws InterruptedException, TimeoutException {
+    String servers =
+        settings.zooKeeper != null
+            ? settings.zooKeeper
+            : ZKConfig.getZKQuorumServersString(settings.connection.getConfiguration());
+    int sessionMillis = Math.toIntExact(settings.sessionTimeout.toMillis());
+    CuratorFramework zooKeeper =
+        CuratorFrameworkFactory.builder()
+            .connectString(servers)
+            .ensembleTracker(false)
+            .sessionTimeoutMs(sessionMillis)
+            .connectionTimeoutMs(sessionMillis)
+            .retryPolicy(new RetryUntilElapsed(sessionMillis, 100))
+            .build();
+    started.push(zooKeeper);
+    zooKeeper.start();
+    if (!zooKeeper.blockUntilConnected(sessionMillis, TimeUnit.MILLISECONDS)) {
+      throw new TimeoutException("ZooKeeper at " + servers + " does not answer.");
+    }
+    return zooKeeper;
+  }
+
+  private Set<String> createTables() throws IOException {
+    Map<String, List<String>> splits = new HashMap<>(Map.of(Catalog.TABLE, List.of()));
+    settings.tables.forEach((name, table) -> splits.put(name, table.splits()));
+    try (Admin admin = settings.connection.getAdmin()) {
+      return Tables.ensure(admin, settings.namespace, splits);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!started.isEmpty()) {
+      try {
+        started.pop().close();
+      } catch (Exception e) {
+        log.warn("A part did not close cleanly", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.perk.percolator;
+
+/**
+ * A snapshot that can also write. Writes stay in memory, where this transaction's reads see them,
+ * until {@link #commit}. Closing it without a commit discards them.
+ *
+ * <p>A write that passes a limit throws {@link TransactionTooLargeException}.
+ */
+public interface Transaction extends Snapshot {
+  /** The longest row key, in UTF-8. */
+  int MAX_ROW_BYTES = 30_000;
+
+  /** The longest value, once compressed. HBase refuses cells of 10 MB by default. */
+  int MAX_VALUE_BYTES = 8 << 20;
+
+  /** The most cells and signals in one transaction. */
+  int MAX_CELLS = 100_000;
+
+  /** The most bytes of keys and compressed values in one transaction. */
+  int MAX_BYTES = 128 << 20;
+
+  <T> void set(String row, Column<T> column, T value);
+
+  void delete(String row, Column<?> column);
+
+  /**
+   * Makes this transaction conflict with any concurrent one that writes or protects the cell,
+   * without changing it. Protecting what a decision was read from rules out write skew.
+   */
+  void protect(String row, Column<?> column);
+
+  /** Asks the signal's observer to look at a row. */
+  void signal(String row, Signal signal);
+
+  /** Makes the column's observer run on a row again, as if the cell had changed. */
+  void reobserve(String row, Column<?> column);
+
+  /** Adds a message to one partition of a queue. Senders never conflict with each other. */
+  <M> void send(Queue<M> queue, int partition, M message);
+
+  /**
+   * After the commit, calls the topic's {@linkplain Percolator#listen listeners} in all processes.
+   */
+  void announce(String topic);
+
+  /**
+   * Puts the work that this transaction causes ahead of any backlog. The observers' transactions
+   * are then urgent in turn.
+   */
+  void markUrgent();
+
+  boolean isUrgent();
+
+  /** Runs an action on the committing thread once the commit has succeeded. A crash loses it. */
+  void afterCommit(Runnable action);
+
+  /**
+   * Makes all the writes visible at once, and closes the transaction. Any exception other than
+   * {@link CommitUnknownException} means that none of them will ever be seen.
+   *
+   * @throws ConflictException if a concurrent transaction wrote one of the same cells
+   */
+  void commit();
+}

@@ -1,0 +1,206 @@
+package dev.perk.percolator.internal.members;
+
+import dev.perk.percolator.StoreUnavailableException;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.recipes.cache.ChildData;
+import org.apache.curator.framework.recipes.cache.CuratorCache;
+import org.apache.curator.framework.recipes.cache.CuratorCacheListener;
+import org.apache.curator.framework.recipes.nodes.PersistentNode;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The live processes of one namespace, each an ephemeral znode that holds its heartbeat. */
+public final class Members implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Members.class);
+
+  private final long id = new SecureRandom().nextLong();
+  private final CuratorFramework zooKeeper;
+  private final String path;
+  private final List<String> observers;
+  private final OpenSnapshots open;
+  private final PersistentNode node;
+  private final CuratorCache cache;
+  private final Map<Long, Heartbeat> others = new ConcurrentHashMap<>();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private Heartbeat published;
+  private long newestAtLastBeat;
+
+  public Members(
+      CuratorFramework zooKeeper, String path, List<String> observers, OpenSnapshots open) {
+    this.zooKeeper = zooKeeper;
+    this.path = path;
+    this.observers = observers;
+    this.open = open;
+    this.published = new Heartbeat(observers, Long.MAX_VALUE, 0, List.of());
+    this.node =
+        new PersistentNode(zooKeeper, CreateMode.EPHEMERAL, false, pathOf(id), published.encode());
+    this.cache = CuratorCache.build(zooKeeper, path);
+  }
+
+  /** Appears to the others, and learns of them. */
+  public void join(Duration patience) throws InterruptedException, TimeoutException {
+    CountDownLatch loaded = new CountDownLatch(1);
+    cache
+        .listenable()
+        .addListener(
+            CuratorCacheListener.builder()
+                .forCreatesAndChanges((before, now) -> update(now))
+                .forDeletes(this::remove)
+                .forInitialized(loaded::countDown)
+                .build());
+    node.start();
+    cache.start();
+    if (!node.waitForInitialCreate(patience.toMillis(), TimeUnit.MILLISECONDS)
+        || !loaded.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      throw new TimeoutException("could not create " + pathOf(id));
+    }
+  }
+
+  private void update(ChildData member) {
+    if (isOther(member) && others.put(idOf(member), Heartbeat.decode(member.getData())) == null) {
+      listeners.forEach(Runnable::run);
+    }
+  }
+
+  private void remove(ChildData member) {
+    if (isOther(member) && others.remove(idOf(member)) != null) {
+      listeners.forEach(Runnable::run);
+    }
+  }
+
+  private boolean isOther(ChildData member) {
+    return !member.getPath().equals(path) && idOf(member) != id;
+  }
+
+  private static long idOf(ChildData member) {
+    return Long.parseUnsignedLong(ZKPaths.getNodeFromPath(member.getPath()), 16);
+  }
+
+  private String pathOf(long member) {
+    return ZKPaths.makePath(path, Long.toHexString(member));
+  }
+
+  /** Publishes what this process has open, if that has changed. One thread calls it, regularly. */
+  public void beat() {
+    // Lagging a beat leaves time for a transaction to be recorded after it got its timestamp.
+    Heartbeat next =
+        new Heartbeat(observers, open.oldest(), newestAtLastBeat, open.openUpTo(newestAtLastBeat));
+    newestAtLastBeat = open.newest();
+    if (!next.equals(published)) {
+      try {
+        node.setData(next.encode());
+        published = next;
+      } catch (Exception e) {
+        log.debug("Could not publish the heartbeat; the next beat will", e);
+      }
+    }
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public boolean isAlone() {
+    return others.isEmpty();
+  }
+
+  /** Calls a listener, which must not block, when a process joins or leaves. */
+  public void onChange(Runnable listener) {
+    listeners.add(listener);
+  }
+
+  /** Whether a transaction may still be running, and so should keep its locks. */
+  public boolean mayBeRunning(long owner, long transaction) {
+    if (owner == id) {
+      return open.isOpen(transaction);
+    }
+    Heartbeat known = others.get(owner);
+    if (known != null) {
+      return known.mayBeRunning(transaction);
+    }
+    // It may have joined a moment ago.
+    return ask(() -> zooKeeper.checkExists().forPath(pathOf(owner)) != null);
+  }
+
+  /** The oldest snapshot that any process has open, asked of ZooKeeper now. */
+  public long oldestOpen() {
+    return ask(
+        () -> {
+          long oldest = open.oldest();
+          for (String member : zooKeeper.getChildren().forPath(path)) {
+            if (!member.equals(Long.toHexString(id))) {
+              oldest = Math.min(oldest, oldestOpenOf(member));
+            }
+          }
+          return oldest;
+        });
+  }
+
+  private long oldestOpenOf(String member) throws Exception {
+    try {
+      return Heartbeat.decode(zooKeeper.getData().forPath(ZKPaths.makePath(path, member)))
+          .oldestOpen();
+    } catch (KeeperException.NoNodeException left) {
+      return Long.MAX_VALUE;
+    }
+  }
+
+  /** Whether this process is the one to do the chores. Two may briefly both think so. */
+  public boolean isFirst() {
+    return others.keySet().stream().allMatch(other -> other > id);
+  }
+
+  /**
+   * Whether this process should run an observer on a partition. Each goes to the member that scores
+   * highest for it, so a process that joins or leaves moves only its own share.
+   */
+  public boolean owns(String observer, int partition) {
+    long mine = score(id, partition);
+    return observers.contains(observer)
+        && others.entrySet().stream()
+            .noneMatch(
+                other ->
+                    other.getValue().observers().contains(observer)
+                        && score(other.getKey(), partition) > mine);
+  }
+
+  private static long score(long member, int partition) {
+    long mixed = (member + partition * 0x9E3779B97F4A7C15L) * 0xBF58476D1CE4E5B9L;
+    return (mixed ^ (mixed >>> 31)) * 0x94D049BB133111EBL;
+  }
+
+  private static <T> T ask(Callable<T> question) {
+    try {
+      return question.call();
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new StoreUnavailableException("ZooKeeper did not answer: " + e, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+    try {
+      node.close();
+    } catch (IOException e) {
+      log.debug("Could not remove {}; it goes with the session", pathOf(id), e);
+    }
+  }
+}

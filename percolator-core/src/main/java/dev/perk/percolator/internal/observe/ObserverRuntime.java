@@ -1,0 +1,239 @@
+package dev.perk.percolator.internal.observe;
+
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.PercolatorException;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.internal.txn.Compactions;
+import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.schema.Notification;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Routes notifications to this process's observers, and scans for those that no wake-up brought.
+ */
+public final class ObserverRuntime implements Lane.Host, AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ObserverRuntime.class);
+  private static final Duration SAFETY_NET_INTERVAL = Duration.ofSeconds(10);
+  private static final Duration TIME_TO_FINISH = Duration.ofSeconds(5);
+
+  private record Route(Observer observer, Run run, List<Lane> lanes) {}
+
+  private final Protocol protocol;
+  private final Protocol.Parts parts;
+  private final Notifications notifications;
+  private final SetAsideRows setAside = new SetAsideRows();
+  private final Map<Watched, Route> routes = new HashMap<>();
+  private final List<Lane> lanes = new ArrayList<>();
+  private final List<Thread> laneThreads = new ArrayList<>();
+  private final Semaphore scanWanted = new Semaphore(1);
+  private final Thread scanner = daemon(this::scanWhenWanted, "percolator-scanner");
+
+  // The store held no notification as of this commit.
+  private volatile long emptyAsOf = -1;
+
+  public ObserverRuntime(
+      Protocol protocol,
+      List<Observer> observers,
+      Compactions compactions,
+      MetricRegistry metrics) {
+    this.protocol = protocol;
+    this.parts = protocol.parts();
+    this.notifications = new Notifications(parts, compactions);
+    for (Observer observer : observers) {
+      Route route = new Route(observer, runOf(observer), new ArrayList<>());
+      for (int i = 0; i < observer.threads(); i++) {
+        Lane lane = new Lane(observer, route.run(), this, metrics);
+        route.lanes().add(lane);
+        laneThreads.add(daemon(lane, "observer-" + observer.name() + "-" + i));
+      }
+      lanes.addAll(route.lanes());
+      routes.put(Watched.by(observer), route);
+      String prefix = "percolator.observer." + observer.name();
+      gauge(
+          metrics,
+          prefix + ".backlog",
+          () -> route.lanes().stream().mapToLong(Lane::backlog).sum());
+      gauge(
+          metrics,
+          prefix + ".lag.seconds",
+          () -> route.lanes().stream().mapToLong(Lane::lagNanos).max().orElse(0) / 1e9);
+    }
+  }
+
+  private static void gauge(MetricRegistry metrics, String name, Gauge<Number> gauge) {
+    metrics.remove(name);
+    metrics.register(name, gauge);
+  }
+
+  private Run runOf(Observer observer) {
+    Observer.Trigger trigger = observer.trigger();
+    if (trigger instanceof Observer.OnColumn on) {
+      return new RowRun(observer.name(), on.handler(), true, protocol, notifications, setAside);
+    }
+    if (trigger instanceof Observer.OnSignal on) {
+      return new RowRun(observer.name(), on.handler(), false, protocol, notifications, setAside);
+    }
+    Observer.OnQueue<?> on = (Observer.OnQueue<?>) trigger;
+    protocol.checkPartitions(on.queue());
+    return new QueueRun<>(on, observer.batchSize(), protocol, notifications);
+  }
+
+  private static Thread daemon(Runnable work, String name) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  public void start(WakeUps wakeUps) {
+    wakeUps.sendTo(this::deliver, this::rescan);
+    wakeUps.listen(SetAsideRows.TOPIC, setAside::mayHaveChanged);
+    // Partitions have moved, or a writer has died before it could wake anyone.
+    parts.members().onChange(wakeUps::missed);
+    laneThreads.forEach(Thread::start);
+    if (!lanes.isEmpty()) {
+      scanner.start();
+    }
+  }
+
+  private boolean deliver(Notification notification) {
+    Route route = routes.get(Watched.at(notification.cell()));
+    if (route == null) {
+      return false;
+    }
+    int partition = route.run().partitionOf(notification);
+    if (!parts.members().owns(route.observer().name(), partition)) {
+      return false;
+    }
+    route.lanes().get(partition % route.lanes().size()).offer(notification);
+    return true;
+  }
+
+  private void scanWhenWanted() {
+    try {
+      while (true) {
+        boolean wanted =
+            scanWanted.tryAcquire(SAFETY_NET_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        scanWanted.drainPermits();
+        try {
+          if (wanted || (!isWorking() && parts.timestamps().lastCommit() != emptyAsOf)) {
+            scan();
+          }
+          backfill();
+        } catch (PercolatorException e) {
+          log.warn("Could not scan for notifications: {}", e.getMessage());
+          Thread.sleep(1000);
+          rescan();
+        }
+      }
+    } catch (InterruptedException e) {
+      log.debug("The scanner stops");
+    }
+  }
+
+  private void backfill() throws InterruptedException {
+    for (Route route : routes.values()) {
+      if (route.observer().trigger() instanceof Observer.OnColumn on
+          && Backfill.isPending(protocol, on.column())) {
+        Thread.sleep(parts.catalog().lease().toMillis() + 1);
+        Backfill.run(protocol, notifications, on.column());
+        rescan();
+      }
+    }
+  }
+
+  /**
+   * Hands every notification to its lane, and returns whether there was provably none.
+   *
+   * <p>An empty scan alone proves nothing: a run can put work behind the scan and clear its own
+   * ahead of it. But that run would have taken a commit timestamp, and the oracle tells us if
+   * anyone did.
+   */
+  private boolean scan() {
+    long before = parts.timestamps().lastCommit();
+    AtomicInteger found = new AtomicInteger();
+    notifications.scanAll(
+        notification -> {
+          found.incrementAndGet();
+          deliver(notification);
+          return !lanes.isEmpty();
+        });
+    boolean empty = found.get() == 0 && parts.timestamps().lastCommit() == before;
+    if (empty) {
+      emptyAsOf = before;
+    }
+    return empty;
+  }
+
+  /** Whether there was a moment in this call when no observer had work and the condition held. */
+  public boolean isQuiet(Predicate<Snapshot> condition) {
+    if (isWorking() || parts.catalog().current().awaitsBackfill()) {
+      return false;
+    }
+    long before = parts.timestamps().lastCommit();
+    try (Snapshot snapshot = protocol.snapshot()) {
+      if (!condition.test(snapshot)) {
+        return false;
+      }
+    }
+    return (before == emptyAsOf || scan()) && parts.timestamps().lastCommit() == before;
+  }
+
+  private boolean isWorking() {
+    return lanes.stream().anyMatch(Lane::isWorking);
+  }
+
+  /** How many notifications each of this process's observers knows to be waiting. */
+  public Map<String, Integer> backlog() {
+    Map<String, Integer> backlog = new LinkedHashMap<>();
+    lanes.forEach(lane -> backlog.merge(lane.observer().name(), lane.backlog(), Integer::sum));
+    return backlog;
+  }
+
+  @Override
+  public boolean hasHastierWork(Duration patience) {
+    return lanes.stream()
+        .anyMatch(
+            lane ->
+                lane.observer().patience().compareTo(patience) < 0 && lane.wasWorkingAMomentAgo());
+  }
+
+  @Override
+  public void setAside(Observer observer, List<Notification> failing, Throwable reason) {
+    setAside.add(protocol, observer.name(), failing.get(0).cell(), reason);
+    notifications.clear(failing);
+  }
+
+  @Override
+  public void rescan() {
+    scanWanted.release();
+  }
+
+  /** Lets the runs under way finish, for a few seconds. What is left waits in the store. */
+  @Override
+  public void close() {
+    scanner.interrupt();
+    lanes.forEach(Lane::stop);
+    long deadline = System.nanoTime() + TIME_TO_FINISH.toNanos();
+    try {
+      for (Thread thread : laneThreads) {
+        TimeUnit.NANOSECONDS.timedJoin(thread, Math.max(1, deadline - System.nanoTime()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    laneThreads.forEach(Thread::interrupt);
+  }
+}

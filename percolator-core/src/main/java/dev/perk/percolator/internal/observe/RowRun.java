@@ -1,0 +1,140 @@
+package dev.perk.percolator.internal.observe;
+
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.internal.store.Facts;
+import dev.perk.percolator.internal.txn.Acknowledgment;
+import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.percolator.internal.txn.StoreTransaction;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.Notification;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A run of a column's or a signal's observer.
+ *
+ * <p>A notification appears before its writer commits. Were it cleared by a run whose snapshot lay
+ * between the writer's start and commit, the change would never be seen. So a run first learns
+ * which writers are over, then takes its snapshot, and clears only those writers' exact versions.
+ */
+final class RowRun implements Run {
+  private static final int PARTITIONS = 256;
+
+  private final String observer;
+  private final Observer.RowHandler handler;
+  private final boolean acknowledges;
+  private final Protocol protocol;
+  private final Notifications notifications;
+  private final SetAsideRows setAside;
+
+  RowRun(
+      String observer,
+      Observer.RowHandler handler,
+      boolean acknowledges,
+      Protocol protocol,
+      Notifications notifications,
+      SetAsideRows setAside) {
+    this.observer = observer;
+    this.handler = handler;
+    this.acknowledges = acknowledges;
+    this.protocol = protocol;
+    this.notifications = notifications;
+    this.setAside = setAside;
+  }
+
+  @Override
+  public String keyOf(Notification notification) {
+    return notification.cell().row();
+  }
+
+  @Override
+  public int partitionOf(Notification notification) {
+    return Math.floorMod(notification.cell().row().hashCode(), PARTITIONS);
+  }
+
+  @Override
+  public int itemsFor(int limit) {
+    return limit;
+  }
+
+  @Override
+  public Outcome run(List<Inbox.Item> batch, int limit, boolean urgent) {
+    Map<Long, Optional<Boolean>> fates = new HashMap<>();
+    Map<CellAddress, Long> newestWriters = new LinkedHashMap<>();
+    List<Notification> over = new ArrayList<>();
+    List<Inbox.Item> unfinished = new ArrayList<>();
+    for (Inbox.Item item : batch) {
+      Inbox.Item rest = new Inbox.Item(item.key, item.sinceNanos);
+      for (Notification notification : item.notifications) {
+        Optional<Boolean> committed = fateOf(notification, fates);
+        if (committed.isEmpty()) {
+          rest.notifications.add(notification);
+          continue;
+        }
+        over.add(notification);
+        if (committed.get()) {
+          newestWriters.merge(notification.cell(), notification.writerTs(), Math::max);
+        }
+      }
+      if (!rest.notifications.isEmpty()) {
+        unfinished.add(rest);
+      }
+    }
+    int handled = newestWriters.isEmpty() ? 0 : handle(newestWriters, over, urgent);
+    notifications.clear(over);
+    return new Outcome(handled, unfinished, !unfinished.isEmpty());
+  }
+
+  private Optional<Boolean> fateOf(Notification notification, Map<Long, Optional<Boolean>> known) {
+    CellAddress primary = notification.primary();
+    return primary == null
+        ? Optional.of(true)
+        : known.computeIfAbsent(notification.writerTs(), ts -> protocol.hasCommitted(primary, ts));
+  }
+
+  private int handle(
+      Map<CellAddress, Long> newestWriters, List<Notification> over, boolean urgent) {
+    try (StoreTransaction tx = protocol.begin()) {
+      if (urgent) {
+        tx.markUrgent();
+      }
+      List<String> rows =
+          acknowledges
+              ? acknowledge(tx, newestWriters)
+              : newestWriters.keySet().stream().map(CellAddress::row).toList();
+      if (!rows.isEmpty()) {
+        handler.handle(tx, rows);
+        setAside.forget(tx, observer, rows);
+        tx.commit();
+      }
+      return rows.size();
+    } catch (RuntimeException | Error e) {
+      throw Blame.assign(e, over);
+    }
+  }
+
+  /** Returns the rows with a change that no committed run has seen, and claims them. */
+  private List<String> acknowledge(StoreTransaction tx, Map<CellAddress, Long> newestWriters) {
+    Map<CellAddress, Acknowledgment> states =
+        tx.acknowledgments(List.copyOf(newestWriters.keySet()));
+    Facts facts = protocol.parts().catalog().current();
+    List<String> rows = new ArrayList<>();
+    states.forEach(
+        (cell, state) -> {
+          long writer = newestWriters.getOrDefault(cell, 0L);
+          // A delete can be collected while its observer is away, leaving only the notification.
+          boolean collected =
+              state.current() == 0 && writer < facts.get(Facts.readFloorKey(cell.table()));
+          long version = collected ? writer : state.current();
+          if (version > state.seen()) {
+            tx.acknowledge(cell, version);
+            rows.add(cell.row());
+          }
+        });
+    return rows;
+  }
+}

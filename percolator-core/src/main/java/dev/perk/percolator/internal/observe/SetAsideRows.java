@@ -1,0 +1,107 @@
+package dev.perk.percolator.internal.observe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.SetAside;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Table;
+import dev.perk.percolator.Transaction;
+import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.percolator.internal.txn.StoreTransaction;
+import dev.perk.schema.CellAddress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The record of rows on which an observer kept failing. */
+public final class SetAsideRows {
+  static final String TOPIC = "percolator/set-aside";
+
+  private static final String PREFIX = "aside/";
+  private static final int LONGEST_ERROR = 2000;
+  private static final Column<SetAside> RECORD =
+      Table.QUEUES.column(
+          "set-aside",
+          Codec.fields(
+              (aside, out) ->
+                  out.text(aside.observer())
+                      .text(aside.table())
+                      .text(aside.row())
+                      .text(aside.column())
+                      .number(aside.at().toEpochMilli())
+                      .text(aside.error()),
+              in ->
+                  new SetAside(
+                      in.text(),
+                      in.text(),
+                      in.text(),
+                      in.text(),
+                      Instant.ofEpochMilli(in.number()),
+                      in.text())));
+
+  // Spares almost every run a read.
+  private final Set<String> observersWithNone = ConcurrentHashMap.newKeySet();
+
+  void add(Protocol protocol, String observer, CellAddress cell, Throwable failure) {
+    String error = failure.toString();
+    try (Transaction tx = protocol.begin()) {
+      tx.set(
+          rowOf(observer, cell.row()),
+          RECORD,
+          new SetAside(
+              observer,
+              cell.table(),
+              cell.row(),
+              cell.column(),
+              Instant.now(),
+              error.substring(0, Math.min(error.length(), LONGEST_ERROR))));
+      tx.announce(TOPIC);
+      tx.commit();
+    }
+  }
+
+  void mayHaveChanged() {
+    observersWithNone.clear();
+  }
+
+  /** Drops the records of rows on which the observer has now succeeded. */
+  void forget(Transaction tx, String observer, List<String> rows) {
+    if (observersWithNone.contains(observer)) {
+      return;
+    }
+    if (tx.scan(RowRange.prefix(PREFIX + observer + "/"), RECORD).findAny().isEmpty()) {
+      observersWithNone.add(observer);
+      return;
+    }
+    List<String> keys = rows.stream().map(row -> rowOf(observer, row)).toList();
+    tx.getAll(keys, RECORD).keySet().forEach(key -> tx.delete(key, RECORD));
+  }
+
+  public static Stream<SetAside> list(Snapshot snapshot) {
+    return snapshot.scan(RowRange.prefix(PREFIX), RECORD).map(Map.Entry::getValue);
+  }
+
+  /** Hands a row back to its observer, and returns false if it was not set aside. */
+  public static boolean retry(StoreTransaction tx, SetAside aside) {
+    String key = rowOf(aside.observer(), aside.row());
+    if (tx.get(key, RECORD).isEmpty()) {
+      return false;
+    }
+    tx.delete(key, RECORD);
+    // A failed run acknowledged nothing, so a notification is all that any kind of observer needs.
+    tx.notifyOf(new CellAddress(aside.table(), aside.row(), aside.column()));
+    return true;
+  }
+
+  // Hashed, because the row may be as long as a row can be.
+  private static String rowOf(String observer, String row) {
+    return PREFIX + observer + "/" + UUID.nameUUIDFromBytes(row.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,230 @@
+package dev.perk.percolator.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import com.google.protobuf.ServiceException;
+import dev.perk.percolator.PercolatorException;
+import dev.perk.percolator.StoreUnavailableException;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.Family;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.RegionLocator;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.protobuf.generated.MultiRowMutationProtos.MultiRowMutationService;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each request into one call of the HBase client. */
+public final class HBaseCellStore implements CellStore {
+  private static final int SCAN_ROWS_PER_CALL = 2000;
+
+  private final Connection connection;
+  private final String namespace;
+  private final Map<String, TableName> names = new ConcurrentHashMap<>();
+  private final Counter calls;
+  private final Counter cellsRead;
+  private final Counter cellsWritten;
+
+  public HBaseCellStore(Connection connection, String namespace, MetricRegistry metrics) {
+    this.connection = connection;
+    this.namespace = namespace;
+    this.calls = metrics.counter("percolator.hbase.calls");
+    this.cellsRead = metrics.counter("percolator.hbase.cells.read");
+    this.cellsWritten = metrics.counter("percolator.hbase.cells.written");
+  }
+
+  @Override
+  public List<List<RawCell>> read(List<Read> requests) {
+    Map<String, List<Integer>> indexesByTable = new LinkedHashMap<>();
+    List<List<RawCell>> answers = new ArrayList<>(requests.size());
+    for (int i = 0; i < requests.size(); i++) {
+      answers.add(List.of());
+      indexesByTable.computeIfAbsent(requests.get(i).cell().table(), t -> new ArrayList<>()).add(i);
+    }
+    indexesByTable.forEach(
+        (table, indexes) -> {
+          Result[] results = get(table, indexes.stream().map(requests::get).toList());
+          for (int i = 0; i < results.length; i++) {
+            int index = indexes.get(i);
+            answers.set(index, versions(requests.get(index).cell(), results[i]));
+          }
+        });
+    return answers;
+  }
+
+  private Result[] get(String name, List<Read> requests) {
+    calls.inc();
+    cellsRead.inc(requests.size());
+    try (Table table = connection.getTable(tableName(name))) {
+      List<Get> gets = new ArrayList<>(requests.size());
+      for (Read read : requests) {
+        gets.add(
+            new Get(read.cell().rowBytes())
+                .addColumn(read.family().bytes(), read.cell().columnBytes())
+                .setTimeRange(read.from(), read.before())
+                .readVersions(read.versions()));
+      }
+      return table.get(gets);
+    } catch (IOException | RuntimeException e) {
+      throw unavailable("read " + name, e);
+    }
+  }
+
+  private static List<RawCell> versions(CellAddress address, Result result) {
+    if (result.isEmpty()) {
+      return List.of();
+    }
+    List<RawCell> versions = new ArrayList<>(result.size());
+    for (Cell cell : result.rawCells()) {
+      versions.add(new RawCell(address, cell.getTimestamp(), CellUtil.cloneValue(cell)));
+    }
+    return versions;
+  }
+
+  @Override
+  public void scan(Sweep sweep, Predicate<RawCell> visitor) {
+    if (sweep.rows().isEmpty() || sweep.from() >= sweep.before()) {
+      return;
+    }
+    calls.inc();
+    try (Table table = connection.getTable(tableName(sweep.table()));
+        ResultScanner scanner = table.getScanner(toScan(sweep))) {
+      for (Result result; (result = next(scanner, sweep)) != null; ) {
+        cellsRead.inc(result.size());
+        String row = new String(result.getRow(), UTF_8);
+        for (Cell cell : result.rawCells()) {
+          String column = new String(CellUtil.cloneQualifier(cell), UTF_8);
+          CellAddress address = new CellAddress(sweep.table(), row, column);
+          if (!visitor.test(new RawCell(address, cell.getTimestamp(), CellUtil.cloneValue(cell)))) {
+            return;
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw unavailable("scan " + sweep.table(), e);
+    }
+  }
+
+  // The client wraps some failures unchecked, and the visitor's own must not be taken for those.
+  private static @Nullable Result next(ResultScanner scanner, Sweep sweep) throws IOException {
+    try {
+      return scanner.next();
+    } catch (RuntimeException e) {
+      throw unavailable("scan " + sweep.table(), e);
+    }
+  }
+
+  private static Scan toScan(Sweep sweep) throws IOException {
+    Scan scan =
+        new Scan()
+            .withStartRow(sweep.rows().start().getBytes(UTF_8))
+            .setTimeRange(sweep.from(), sweep.before())
+            .readVersions(sweep.versions())
+            .setCaching(SCAN_ROWS_PER_CALL);
+    String end = sweep.rows().end();
+    if (end != null) {
+      scan.withStopRow(end.getBytes(UTF_8));
+    }
+    String column = sweep.column();
+    if (column == null) {
+      scan.addFamily(sweep.family().bytes());
+    } else {
+      scan.addColumn(sweep.family().bytes(), column.getBytes(UTF_8));
+    }
+    return sweep.rowLimit() > 0
+        ? scan.setLimit(sweep.rowLimit()).setReadType(Scan.ReadType.PREAD)
+        : scan.setAllowPartialResults(true).setCacheBlocks(false);
+  }
+
+  @Override
+  public boolean apply(List<Condition> conditions, List<Edit> edits) {
+    CellAddress first = edits.get(0).cell();
+    calls.inc();
+    cellsWritten.inc(edits.size());
+    try (Table table = connection.getTable(tableName(first.table()))) {
+      var response =
+          MultiRowMutationService.newBlockingStub(table.coprocessorService(first.rowBytes()))
+              .mutateRows(null, EndpointRequest.of(conditions, edits));
+      return response.getProcessed();
+    } catch (IOException | ServiceException | RuntimeException e) {
+      if (isOutOfRange(e)) {
+        edits.stream().map(Edit::cell).distinct().forEach(this::locateAgainIfStale);
+        throw new RegionChangedException(e);
+      }
+      throw unavailable("write to " + first.table(), e);
+    }
+  }
+
+  private static boolean isOutOfRange(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (String.valueOf(cause.getMessage()).contains("Requested row out of range")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void locateAgainIfStale(CellAddress cell) {
+    try (RegionLocator locator = connection.getRegionLocator(tableName(cell.table()))) {
+      locator.getRegionLocation(cell.rowBytes(), true);
+    } catch (IOException e) {
+      throw unavailable("find the regions of " + cell.table(), e);
+    }
+  }
+
+  @Override
+  public Object regionOf(CellAddress cell) {
+    try (RegionLocator locator = connection.getRegionLocator(tableName(cell.table()))) {
+      return locator.getRegionLocation(cell.rowBytes()).getRegion().getEncodedName();
+    } catch (IOException | RuntimeException e) {
+      throw unavailable("find the regions of " + cell.table(), e);
+    }
+  }
+
+  @Override
+  public void compact(String table, Family family) {
+    try (Admin admin = connection.getAdmin()) {
+      admin.flush(tableName(table), family.bytes());
+      admin.majorCompact(tableName(table), family.bytes());
+    } catch (IOException e) {
+      throw unavailable("compact " + table, e);
+    }
+  }
+
+  private TableName tableName(String table) {
+    return names.computeIfAbsent(table, name -> TableName.valueOf(namespace, name));
+  }
+
+  private static PercolatorException unavailable(String action, Exception failure) {
+    Throwable root = failure;
+    boolean interrupted = false;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      root = cause;
+      interrupted |=
+          cause instanceof InterruptedException || cause.getClass() == InterruptedIOException.class;
+    }
+    if (interrupted) {
+      // The client swallows the flag.
+      Thread.currentThread().interrupt();
+    }
+    String reason = root.toString().lines().findFirst().orElse("");
+    return new StoreUnavailableException("Could not " + action + " in HBase: " + reason, failure);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.perk.percolator.internal.store;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets concurrent small requests share one RPC, which costs far more than the cells in it.
+ *
+ * <p>There is no timer and no thread. A caller that finds the line free sends at once. Those that
+ * arrive meanwhile wait, and when the line comes free the first of them sends for all.
+ */
+final class SharedCalls<Q, A> {
+  private static final int MOST_PER_CALL = 128;
+
+  private final Function<Q, A> sendAlone;
+  private final Function<List<Q>, List<A>> sendTogether;
+  private final Function<Q, Collection<?>> claims;
+  private final Deque<Caller> waiting = new ArrayDeque<>();
+  private boolean busy;
+
+  private final class Caller {
+    final Q request;
+    final Thread thread = Thread.currentThread();
+    @Nullable List<Caller> toSend;
+    @Nullable A answer;
+    volatile boolean released;
+
+    Caller(Q request) {
+      this.request = request;
+    }
+
+    void release() {
+      released = true;
+      LockSupport.unpark(thread);
+    }
+
+    void awaitRelease() {
+      boolean interrupted = false;
+      while (!released) {
+        LockSupport.park(this);
+        interrupted |= Thread.interrupted();
+      }
+      if (interrupted) {
+        thread.interrupt();
+      }
+    }
+  }
+
+  /**
+   * Makes a line.
+   *
+   * @param sendTogether returns an answer for each request, or none if each must be sent alone
+   * @param claims things of which a call may hold only one
+   */
+  SharedCalls(
+      Function<Q, A> sendAlone,
+      Function<List<Q>, List<A>> sendTogether,
+      Function<Q, Collection<?>> claims) {
+    this.sendAlone = sendAlone;
+    this.sendTogether = sendTogether;
+    this.claims = claims;
+  }
+
+  A call(Q request) {
+    Caller me = new Caller(request);
+    if (takeLineOrQueue(me)) {
+      me.toSend = List.of(me);
+    } else {
+      me.awaitRelease();
+    }
+    List<Caller> group = me.toSend;
+    if (group != null) {
+      try {
+        if (group.size() == 1) {
+          return sendAlone.apply(request);
+        }
+        answer(group);
+      } finally {
+        passLineOn();
+        group.stream().skip(1).forEach(Caller::release);
+      }
+    }
+    return me.answer != null ? me.answer : sendAlone.apply(request);
+  }
+
+  private void answer(List<Caller> group) {
+    List<A> answers = sendTogether.apply(group.stream().map(caller -> caller.request).toList());
+    for (int i = 0; i < answers.size(); i++) {
+      group.get(i).answer = answers.get(i);
+    }
+  }
+
+  private synchronized boolean takeLineOrQueue(Caller caller) {
+    if (busy) {
+      waiting.add(caller);
+      return false;
+    }
+    busy = true;
+    return true;
+  }
+
+  private synchronized void passLineOn() {
+    List<Caller> group = new ArrayList<>();
+    Set<Object> claimed = new HashSet<>();
+    for (Iterator<Caller> queue = waiting.iterator();
+        queue.hasNext() && group.size() < MOST_PER_CALL; ) {
+      Caller next = queue.next();
+      Collection<?> wanted = claims.apply(next.request);
+      if (wanted.stream().noneMatch(claimed::contains)) {
+        claimed.addAll(wanted);
+        group.add(next);
+        queue.remove();
+      }
+    }
+    busy = !group.isEmpty();
+    if (busy) {
+      group.get(0).toSend = group;
+      group.get(0).release();
+    }
+  }
+}

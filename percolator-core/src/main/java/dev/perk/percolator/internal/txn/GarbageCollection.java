@@ -1,0 +1,151 @@
+package dev.perk.percolator.internal.txn;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.oracle.Timestamps;
+import dev.perk.percolator.internal.store.Catalog;
+import dev.perk.percolator.internal.store.CellStore;
+import dev.perk.percolator.internal.store.CellStore.Edit;
+import dev.perk.percolator.internal.store.CellStore.Sweep;
+import dev.perk.percolator.internal.store.Facts;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.CellState;
+import dev.perk.schema.Family;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Drops the versions that no snapshot can need. A round raises the floors, waits until everyone
+ * obeys them, settles every older lock, and only then deletes.
+ *
+ * <p>It looks only at versions written since the round before, and HBase skips the files that hold
+ * none, so its cost follows the writes and not the size of the tables. Each step is harmless to
+ * repeat, after a crash or in two processes at once.
+ */
+public final class GarbageCollection {
+  private static final int EDITS_PER_WRITE = 1000;
+  private static final int LOOKS_PER_RETENTION = 8;
+
+  private final Protocol protocol;
+  private final Protocol.Parts parts;
+  private final Compactions compactions;
+  private final Counter collected;
+
+  public GarbageCollection(Protocol protocol, Compactions compactions, MetricRegistry metrics) {
+    this.protocol = protocol;
+    this.parts = protocol.parts();
+    this.compactions = compactions;
+    this.collected = metrics.counter("percolator.gc.deletes");
+  }
+
+  /** Whether a round could find anything, given the time of the last commit. */
+  public boolean isBehind(long lastCommit) {
+    Facts facts = parts.catalog().current();
+    long now = Timestamps.at(Instant.now());
+    return facts.tables().entrySet().stream()
+        .anyMatch(
+            table ->
+                facts.get(Facts.collectedKey(table.getKey())) <= lastCommit
+                    && isDue(facts, table.getKey(), table.getValue(), now));
+  }
+
+  // Old versions share their files with all the others, so a look at them can read the whole table.
+  private static boolean isDue(Facts facts, String table, Duration retention, long now) {
+    Duration allowed = retention.plus(retention.dividedBy(LOOKS_PER_RETENTION));
+    return facts.get(Facts.collectedKey(table)) < ago(allowed, now);
+  }
+
+  private static long ago(Duration duration, long now) {
+    return duration.toSeconds() >= Duration.ofNanos(now).toSeconds() ? 0 : now - duration.toNanos();
+  }
+
+  /** Collects what was garbage when the call began. It takes at least three leases. */
+  public synchronized void runRound() throws InterruptedException {
+    Catalog catalog = parts.catalog();
+    long now = parts.timestamps().next();
+    // Gives every process time to report the snapshots that it had open by then.
+    waitOneLease();
+    long commitFloor = Math.min(now, parts.members().oldestOpen());
+
+    Facts before = catalog.read();
+    Map<String, Long> readFloors = new HashMap<>();
+    Map<String, Long> floors = new HashMap<>(Map.of(Facts.COMMIT_FLOOR, commitFloor));
+    before
+        .tables()
+        .forEach(
+            (table, retention) -> {
+              if (isDue(before, table, retention, now)) {
+                long floor = Math.min(commitFloor, ago(retention, now));
+                readFloors.put(table, floor);
+                floors.put(Facts.readFloorKey(table), floor);
+              }
+            });
+    catalog.raise(floors);
+    waitOneLease();
+
+    // In every table, because a primary in one decides the locks in another.
+    for (String table : catalog.read().tables().keySet()) {
+      settleLocks(table, before.get(Facts.SETTLED_BELOW), commitFloor);
+    }
+    catalog.raise(Map.of(Facts.SETTLED_BELOW, commitFloor));
+    waitOneLease();
+
+    Map<String, Long> progress = new HashMap<>();
+    readFloors.forEach(
+        (table, floor) -> {
+          String key = Facts.collectedKey(table);
+          progress.put(key, collect(table, before.get(key), floor));
+        });
+    catalog.raise(progress);
+  }
+
+  private void waitOneLease() throws InterruptedException {
+    Thread.sleep(parts.catalog().lease().toMillis() + 1);
+  }
+
+  private void settleLocks(String table, long from, long before) {
+    Map<Long, List<CellAddress>> cells = new HashMap<>();
+    Map<Long, CellState.Lock> locks = new HashMap<>();
+    parts
+        .store()
+        .scan(
+            Sweep.of(table, Family.STATE, from, before),
+            raw -> {
+              if (States.decode(raw) instanceof CellState.Lock lock) {
+                locks.putIfAbsent(lock.startTs(), lock);
+                cells.computeIfAbsent(lock.startTs(), ts -> new ArrayList<>()).add(raw.cell());
+              }
+              return true;
+            });
+    locks.forEach((ts, lock) -> protocol.locks.force(cells.getOrDefault(ts, List.of()), lock));
+  }
+
+  /** Returns the timestamp from which the next round must look. */
+  private long collect(String table, long from, long floor) {
+    CellStore store = parts.store();
+    DeadVersions dead = new DeadVersions(floor);
+    List<Edit> deletes = new ArrayList<>();
+    store.scan(
+        Sweep.of(table, Family.STATE, from, floor),
+        raw -> {
+          deletes.addAll(dead.next(raw.cell(), States.decode(raw)));
+          if (deletes.size() >= EDITS_PER_WRITE) {
+            delete(table, deletes);
+          }
+          return true;
+        });
+    delete(table, deletes);
+    return dead.lookAgainFrom();
+  }
+
+  private void delete(String table, List<Edit> deletes) {
+    parts.groups().write(deletes);
+    collected.inc(deletes.size());
+    deletes.forEach(edit -> compactions.deleted(table, edit.family(), 1));
+    deletes.clear();
+  }
+}

@@ -1,0 +1,156 @@
+package dev.perk.percolator.internal.txn;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import com.codahale.metrics.Timer;
+import dev.perk.percolator.StoreUnavailableException;
+import dev.perk.percolator.internal.members.Members;
+import dev.perk.percolator.internal.members.OpenSnapshots;
+import dev.perk.percolator.internal.store.Catalog;
+import dev.perk.percolator.internal.store.CellStore;
+import dev.perk.percolator.internal.store.CellStore.Condition;
+import dev.perk.percolator.internal.store.Facts;
+import dev.perk.percolator.internal.store.RegionGroups;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.CellState;
+import dev.perk.schema.CellState.Lock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Settles another transaction's locks from its primary, and waits for those that are alive. */
+final class LockResolution {
+  private static final long LONGEST_PAUSE_MILLIS = 100;
+
+  private record Locked(CellAddress cell, Lock lock) implements RegionGroups.Item {}
+
+  private final CellStore store;
+  private final RegionGroups groups;
+  private final Catalog catalog;
+  private final Members members;
+  private final OpenSnapshots open;
+  private final Rollback rollback;
+  private final Timer waits;
+  private final Counter rolledForward;
+  private final Counter rolledBack;
+
+  LockResolution(
+      CellStore store,
+      RegionGroups groups,
+      Catalog catalog,
+      Members members,
+      OpenSnapshots open,
+      MetricRegistry metrics) {
+    this.store = store;
+    this.groups = groups;
+    this.catalog = catalog;
+    this.members = members;
+    this.open = open;
+    this.rollback = new Rollback(store, groups);
+    this.waits = metrics.timer("percolator.locks.waits");
+    this.rolledForward = metrics.counter("percolator.locks.rolled.forward");
+    this.rolledBack = metrics.counter("percolator.locks.rolled.back");
+  }
+
+  /** Settles a lock, unless its transaction is alive and undecided. */
+  boolean trySettle(CellAddress cell, Lock lock) {
+    return trySettle(List.of(cell), lock, false);
+  }
+
+  /** Settles the locks that one transaction holds on some cells, waiting for it if it is alive. */
+  void awaitSettled(List<CellAddress> cells, Lock lock) {
+    Timer.Context timing = waits.time();
+    try {
+      if (lock.owner() == members.id()
+          && members.mayBeRunning(lock.owner(), lock.startTs())
+          && open.awaitClosed(lock.startTs(), LONGEST_PAUSE_MILLIS)) {
+        return; // It has almost surely tidied up, and the caller reads again in any case.
+      }
+      for (long pause = 1; !trySettle(cells, lock, false); ) {
+        Thread.sleep(pause);
+        pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoreUnavailableException("Interrupted while waiting for " + cells.get(0) + ".", e);
+    } finally {
+      timing.stop();
+    }
+  }
+
+  /** Settles locks even if their transaction is alive. That costs it its commit, and is safe. */
+  void force(List<CellAddress> cells, Lock lock) {
+    trySettle(cells, lock, true);
+  }
+
+  private boolean trySettle(List<CellAddress> cells, Lock lock, boolean force) {
+    long startTs = lock.startTs();
+    // Its real locks are long settled, so this is a repeated prewrite that arrived very late.
+    if (startTs < catalog.current().get(Facts.SETTLED_BELOW)) {
+      rollBack(cells, startTs);
+      return true;
+    }
+    CellState fate = States.of(store, lock.primary(), startTs).orElse(null);
+    if (!(fate instanceof CellState.Settled)) {
+      if (!force && members.mayBeRunning(lock.owner(), startTs)) {
+        return false;
+      }
+      fate = rollback.decide(lock.primary(), startTs);
+    }
+    if (fate instanceof CellState.Commit commit) {
+      rolledForward.inc(cells.size());
+      rollForward(cells, startTs, commit.commitTs());
+    } else {
+      rolledBack.inc(cells.size());
+      rollBack(cells, startTs);
+    }
+    return true;
+  }
+
+  /**
+   * The fate of the transaction that wrote a notification, if it has one yet. A dead one is rolled
+   * back. One whose record has been collected is reported as committed.
+   */
+  Optional<Boolean> hasCommitted(CellAddress primary, long startTs) {
+    CellState fate = States.of(store, primary, startTs).orElse(null);
+    if (fate instanceof Lock lock) {
+      if (members.mayBeRunning(lock.owner(), startTs)) {
+        return Optional.empty();
+      }
+      fate = rollback.decide(primary, startTs);
+    }
+    return Optional.of(!(fate instanceof CellState.Rollback));
+  }
+
+  void rollForward(List<CellAddress> cells, long startTs, long commitTs) {
+    replaceLocks(cells, startTs, lock -> new CellState.Commit(startTs, commitTs, lock.change()));
+  }
+
+  void rollBack(List<CellAddress> cells, long startTs) {
+    replaceLocks(cells, startTs, lock -> new CellState.Rollback(startTs));
+  }
+
+  // Others may be settling the same locks, so go round until none is left.
+  private void replaceLocks(
+      List<CellAddress> cells, long startTs, Function<Lock, CellState> outcome) {
+    List<Optional<CellState>> states = States.of(store, cells, startTs);
+    List<Locked> locked = new ArrayList<>();
+    for (int i = 0; i < cells.size(); i++) {
+      if (states.get(i).orElse(null) instanceof Lock lock) {
+        locked.add(new Locked(cells.get(i), lock));
+      }
+    }
+    groups.forEach(
+        locked,
+        group -> {
+          boolean applied =
+              store.apply(
+                  group.stream().map(one -> Condition.lockedAt(one.cell(), startTs)).toList(),
+                  group.stream().map(o -> States.put(o.cell(), outcome.apply(o.lock()))).toList());
+          if (!applied) {
+            replaceLocks(group.stream().map(Locked::cell).toList(), startTs, outcome);
+          }
+        });
+  }
+}

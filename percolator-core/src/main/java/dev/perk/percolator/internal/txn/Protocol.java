@@ -1,0 +1,139 @@
+package dev.perk.percolator.internal.txn;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.oracle.Timestamps;
+import dev.perk.percolator.HeldLock;
+import dev.perk.percolator.Queue;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Table;
+import dev.perk.percolator.internal.members.Members;
+import dev.perk.percolator.internal.members.OpenSnapshots;
+import dev.perk.percolator.internal.store.Catalog;
+import dev.perk.percolator.internal.store.CellStore;
+import dev.perk.percolator.internal.store.CellStore.Sweep;
+import dev.perk.percolator.internal.store.Facts;
+import dev.perk.percolator.internal.store.RegionGroups;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.CellState;
+import dev.perk.schema.Family;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The protocol's steps, wired together once for all of a process's transactions. */
+public final class Protocol {
+  /** What the steps work with. */
+  public record Parts(
+      CellStore store,
+      RegionGroups groups,
+      Catalog catalog,
+      TimestampSource timestamps,
+      Members members,
+      OpenSnapshots open) {}
+
+  final CellStore store;
+  final LockResolution locks;
+  final SnapshotRead reads;
+  final TwoPhaseCommit twoPhaseCommit;
+  final ValueCache cache;
+  final CommitListener listener;
+  private final Parts parts;
+  private final Set<String> tables;
+
+  public Protocol(
+      Parts parts,
+      Set<String> tables,
+      CommitListener listener,
+      long cacheBytes,
+      MetricRegistry metrics) {
+    this.parts = parts;
+    this.store = parts.store();
+    this.tables = tables;
+    this.listener = listener;
+    this.locks =
+        new LockResolution(
+            store, parts.groups(), parts.catalog(), parts.members(), parts.open(), metrics);
+    this.reads = new SnapshotRead(store, parts.catalog(), locks);
+    this.twoPhaseCommit = new TwoPhaseCommit(parts, locks, listener, metrics);
+    this.cache = new ValueCache(cacheBytes);
+  }
+
+  public Parts parts() {
+    return parts;
+  }
+
+  public StoreTransaction begin() {
+    long timestamp = parts.timestamps().next();
+    return new StoreTransaction(this, timestamp, parts.open().open(timestamp));
+  }
+
+  public Snapshot snapshot() {
+    long timestamp = parts.timestamps().next();
+    return new StoreSnapshot(this, timestamp, parts.open().open(timestamp));
+  }
+
+  public Snapshot snapshotAt(long timestamp) {
+    // Transactions could still commit beneath a snapshot of the future.
+    if (timestamp > parts.timestamps().next()) {
+      throw new IllegalArgumentException(
+          Timestamps.toInstant(timestamp) + " is in the future; a snapshot cannot be.");
+    }
+    return new StoreSnapshot(this, timestamp, parts.open().openPast(timestamp));
+  }
+
+  /** Whether a notification's writer committed; empty while it is alive and undecided. */
+  public Optional<Boolean> hasCommitted(CellAddress primary, long startTs) {
+    return locks.hasCommitted(primary, startTs);
+  }
+
+  public List<HeldLock> heldLocks(int limit) {
+    Facts facts = parts.catalog().current();
+    List<HeldLock> held = new ArrayList<>();
+    for (String table : facts.tables().keySet()) {
+      store.scan(
+          Sweep.of(table, Family.STATE, facts.get(Facts.SETTLED_BELOW), Long.MAX_VALUE),
+          raw -> {
+            if (held.size() < limit && States.decode(raw) instanceof CellState.Lock lock) {
+              held.add(
+                  new HeldLock(
+                      table,
+                      raw.cell().row(),
+                      raw.cell().column(),
+                      lock.startTs(),
+                      Timestamps.toInstant(lock.startTs()),
+                      Long.toHexString(lock.owner()),
+                      parts.members().mayBeRunning(lock.owner(), lock.startTs())));
+            }
+            return held.size() < limit;
+          });
+    }
+    return held;
+  }
+
+  /** Returns the table's name. An undeclared one might not exist, and would never be collected. */
+  String checkDeclared(Table table) {
+    if (!tables.contains(table.name())) {
+      throw new IllegalArgumentException("Table " + table + " was not given to the builder.");
+    }
+    return table.name();
+  }
+
+  /** Stores a queue's partition count at its first use, and holds later users to it. */
+  public void checkPartitions(Queue<?> queue) {
+    String key = Facts.partitionsKey(queue.name());
+    if (parts.catalog().current().find(key).isEmpty()) {
+      // The earlier of two racing writers has the higher version, and so wins.
+      parts
+          .catalog()
+          .set(Map.of(key, (long) queue.partitions()), Long.MAX_VALUE - parts.timestamps().next());
+    }
+    long stored = parts.catalog().current().get(key);
+    if (stored != queue.partitions()) {
+      throw new IllegalArgumentException(
+          "Queue %s was created with %d partitions, not %d."
+              .formatted(queue, stored, queue.partitions()));
+    }
+  }
+}

@@ -1,0 +1,161 @@
+package dev.perk.percolator.internal.txn;
+
+import dev.perk.oracle.Timestamps;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.internal.store.CellStore.RawCell;
+import dev.perk.percolator.internal.store.CellStore.Sweep;
+import dev.perk.percolator.internal.txn.SnapshotRead.Found;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.CellState;
+import dev.perk.schema.Change;
+import dev.perk.schema.Family;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A read-only snapshot: turns the versions that it sees into typed values. */
+class StoreSnapshot implements Snapshot {
+  final Protocol protocol;
+  private final long timestamp;
+  private final Runnable release;
+  private boolean closed;
+
+  StoreSnapshot(Protocol protocol, long timestamp, Runnable release) {
+    this.protocol = protocol;
+    this.timestamp = timestamp;
+    this.release = release;
+  }
+
+  @Override
+  public long timestamp() {
+    return timestamp;
+  }
+
+  @Override
+  public <T> Optional<T> get(String row, Column<T> column) {
+    return Optional.ofNullable(getAll(List.of(row), column).get(row));
+  }
+
+  @Override
+  public <T> Map<String, T> getAll(Collection<String> rows, Column<T> column) {
+    List<CellAddress> cells = rows.stream().map(row -> address(row, column)).toList();
+    return values(cells, find(cells), column);
+  }
+
+  /** Finds cells, all of one table. */
+  Map<CellAddress, Found> find(List<CellAddress> cells) {
+    checkOpen();
+    if (cells.isEmpty()) {
+      return Map.of();
+    }
+    Map<CellAddress, Found> found = protocol.reads.find(cells, timestamp);
+    protocol.reads.checkKept(cells.get(0).table(), timestamp);
+    return found;
+  }
+
+  private <T> Map<String, T> values(
+      List<CellAddress> cells, Map<CellAddress, Found> found, Column<T> column) {
+    Map<CellAddress, T> values = new HashMap<>();
+    Map<CellAddress, Long> toFetch = new HashMap<>();
+    found.forEach(
+        (cell, version) -> {
+          CellState.Commit commit = version.commit();
+          if (commit == null || !version.hasValue()) {
+            return;
+          }
+          T value =
+              commit.change().kind() == Change.Kind.INLINE
+                  ? column.codec().decode(commit.change().inline())
+                  : protocol.cache.get(column, cell.row(), commit.startTs());
+          if (value != null) {
+            values.put(cell, value);
+          } else {
+            toFetch.put(cell, commit.startTs());
+          }
+        });
+    protocol
+        .reads
+        .payloads(toFetch, timestamp)
+        .forEach(
+            (cell, bytes) -> {
+              T value = column.codec().decode(bytes);
+              protocol.cache.put(
+                  column, cell.row(), toFetch.getOrDefault(cell, 0L), value, bytes.length);
+              values.put(cell, value);
+            });
+    Map<String, T> inOrder = new LinkedHashMap<>();
+    for (CellAddress cell : cells) {
+      T value = values.get(cell);
+      if (value != null) {
+        inOrder.put(cell.row(), value);
+      }
+    }
+    return inOrder;
+  }
+
+  @Override
+  public <T> Stream<Map.Entry<String, T>> scan(RowRange rows, Column<T> column) {
+    return new RangeScan<T>(rows, (range, limit) -> scanSome(range, limit, column)).stream();
+  }
+
+  /** Reads the first few rows of a range that have any version. */
+  <T> RangeScan.Chunk<T> scanSome(RowRange rows, int limit, Column<T> column) {
+    checkOpen();
+    String table = protocol.checkDeclared(column.table());
+    List<RawCell> newest = new ArrayList<>();
+    protocol.store.scan(
+        new Sweep(table, Family.STATE, column.name(), rows, 0, timestamp, 1, limit), newest::add);
+    Map<CellAddress, Found> found = protocol.reads.findBeneath(newest, timestamp);
+    protocol.reads.checkKept(table, timestamp);
+    List<CellAddress> cells = newest.stream().map(RawCell::cell).toList();
+    return new RangeScan.Chunk<>(
+        values(cells, found, column), cells.size() < limit ? null : cells.get(limit - 1).row());
+  }
+
+  @Override
+  public <T> List<Version<T>> history(String row, Column<T> column, int limit) {
+    checkOpen();
+    List<CellAddress> cell = List.of(address(row, column));
+    List<Version<T>> versions = new ArrayList<>();
+    for (long before = timestamp; versions.size() < limit; ) {
+      Map<CellAddress, Found> found = protocol.reads.find(cell, timestamp, before);
+      CellState.Commit commit = found.values().iterator().next().commit();
+      if (commit == null) {
+        break;
+      }
+      versions.add(
+          new Version<>(
+              Timestamps.toInstant(commit.commitTs()),
+              Optional.ofNullable(values(cell, found, column).get(row))));
+      before = commit.startTs();
+    }
+    protocol.reads.checkKept(column.table().name(), timestamp);
+    return versions;
+  }
+
+  CellAddress address(String row, Column<?> column) {
+    return new CellAddress(
+        protocol.checkDeclared(column.table()), RowKeys.check(row), column.name());
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("Snapshot " + timestamp + " is closed.");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,246 @@
+package dev.perk.percolator.internal.txn;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.Queue;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Signal;
+import dev.perk.percolator.Transaction;
+import dev.perk.percolator.internal.txn.SnapshotRead.Found;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.Change;
+import dev.perk.schema.Notification;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A snapshot with a buffer of writes laid over it. {@link TwoPhaseCommit} stores the buffer. */
+public final class StoreTransaction extends StoreSnapshot implements Transaction {
+  private static final Logger log = LoggerFactory.getLogger(StoreTransaction.class);
+
+  private final WriteBuffer buffer = new WriteBuffer();
+  private final Map<CellAddress, Boolean> hasVersions = new HashMap<>();
+  private final Map<CellAddress, Pack<?>> packs = new LinkedHashMap<>();
+  private final Set<String> topics = new LinkedHashSet<>();
+  private final Map<CellAddress, Runnable> cacheFills = new HashMap<>();
+  private final List<Runnable> afterCommit = new ArrayList<>();
+  private boolean urgent;
+
+  private record Pack<M>(Queue<M> queue, List<M> messages) {
+    byte[] encode() {
+      return queue.column().codec().encode(queue.combine(messages));
+    }
+  }
+
+  StoreTransaction(Protocol protocol, long timestamp, Runnable release) {
+    super(protocol, timestamp, release);
+  }
+
+  @Override
+  Map<CellAddress, Found> find(List<CellAddress> cells) {
+    Map<CellAddress, Found> found = super.find(cells);
+    // It is only a hint to the prewrite, so a transaction that reads a great deal can do without.
+    if (hasVersions.size() < MAX_CELLS) {
+      found.forEach((cell, version) -> hasVersions.put(cell, version.hasVersions()));
+    }
+    return found;
+  }
+
+  @Override
+  public <T> Map<String, T> getAll(Collection<String> rows, Column<T> column) {
+    List<String> unwritten =
+        rows.stream().filter(row -> !buffer.overrides(address(row, column))).toList();
+    Map<String, T> stored = super.getAll(unwritten, column);
+    if (unwritten.size() == rows.size()) {
+      return stored;
+    }
+    Map<String, T> inOrder = new LinkedHashMap<>();
+    for (String row : rows) {
+      T value = stored.get(row);
+      if (value != null) {
+        inOrder.put(row, value);
+      } else {
+        overlay(address(row, column), column, inOrder);
+      }
+    }
+    return inOrder;
+  }
+
+  @Override
+  <T> RangeScan.Chunk<T> scanSome(RowRange rows, int limit, Column<T> column) {
+    RangeScan.Chunk<T> stored = super.scanSome(rows, limit, column);
+    String lastRow = stored.lastRow();
+    RowRange covered = lastRow == null ? rows : new RowRange(rows.start(), lastRow + '\0');
+    Map<String, T> merged = new TreeMap<>(RowRange.ORDER);
+    merged.putAll(stored.values());
+    for (Write write : buffer.all()) {
+      CellAddress cell = write.cell();
+      if (cell.column().equals(column.name())
+          && cell.table().equals(column.table().name())
+          && covered.contains(cell.row())) {
+        overlay(cell, column, merged);
+      }
+    }
+    return new RangeScan.Chunk<>(merged, lastRow);
+  }
+
+  private <T> void overlay(CellAddress cell, Column<T> column, Map<String, T> values) {
+    if (buffer.overrides(cell)) {
+      byte[] own = buffer.value(cell);
+      if (own == null) {
+        values.remove(cell.row());
+      } else {
+        values.put(cell.row(), column.codec().decode(own));
+      }
+    }
+  }
+
+  @Override
+  public <T> void set(String row, Column<T> column, T value) {
+    checkOpen();
+    CellAddress cell = address(row, column);
+    byte[] bytes = column.codec().encode(Objects.requireNonNull(value, "Use delete, not null."));
+    buffer.set(cell, bytes);
+    int size = bytes.length;
+    if (column.isCached() && size > Change.INLINE_LIMIT) {
+      cacheFills.put(cell, () -> protocol.cache.put(column, row, timestamp(), value, size));
+    } else {
+      cacheFills.remove(cell);
+    }
+  }
+
+  @Override
+  public void delete(String row, Column<?> column) {
+    checkOpen();
+    buffer.delete(address(row, column));
+  }
+
+  @Override
+  public void protect(String row, Column<?> column) {
+    checkOpen();
+    buffer.protect(address(row, column));
+  }
+
+  @Override
+  public void signal(String row, Signal signal) {
+    checkOpen();
+    String table = protocol.checkDeclared(signal.table());
+    buffer.notifyOf(new CellAddress(table, RowKeys.check(row), signal.name()));
+  }
+
+  @Override
+  public void reobserve(String row, Column<?> column) {
+    checkOpen();
+    reobserve(address(row, column));
+  }
+
+  /** As {@link #reobserve(String, Column)}, for a caller that has no declaration of the column. */
+  public void reobserve(CellAddress cell) {
+    acknowledge(cell, Acknowledgment.RUN_AGAIN);
+    buffer.notifyOf(cell);
+  }
+
+  /** Notifies whoever observes a signal or a queue's cell. */
+  public void notifyOf(CellAddress cell) {
+    buffer.notifyOf(cell);
+  }
+
+  /** Records which version of a cell its observer has seen. Two runs that both do so conflict. */
+  public void acknowledge(CellAddress observed, long version) {
+    buffer.set(Acknowledgment.cellOf(observed), Codec.LONG.encode(version));
+  }
+
+  /** For each of an observed column's cells, its version and what has been acknowledged. */
+  public Map<CellAddress, Acknowledgment> acknowledgments(List<CellAddress> observed) {
+    List<CellAddress> cells = new ArrayList<>(observed);
+    observed.forEach(cell -> cells.add(Acknowledgment.cellOf(cell)));
+    Map<CellAddress, Found> found = find(cells);
+    Map<CellAddress, Acknowledgment> result = new LinkedHashMap<>();
+    for (CellAddress cell : observed) {
+      result.put(
+          cell,
+          Acknowledgment.of(
+              Objects.requireNonNull(found.get(cell)),
+              Objects.requireNonNull(found.get(Acknowledgment.cellOf(cell)))));
+    }
+    return result;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The cell's column is the queue, which fixes the type.
+  public <M> void send(Queue<M> queue, int partition, M message) {
+    checkOpen();
+    Objects.checkIndex(partition, queue.partitions());
+    CellAddress cell =
+        new CellAddress(
+            queue.column().table().name(),
+            QueueRows.row(queue, partition, timestamp()),
+            queue.name());
+    Pack<M> pack = (Pack<M>) packs.get(cell);
+    if (pack == null) {
+      protocol.checkPartitions(queue);
+      pack = new Pack<>(queue, new ArrayList<>());
+      packs.put(cell, pack);
+    }
+    pack.messages().add(message);
+  }
+
+  @Override
+  public void announce(String topic) {
+    checkOpen();
+    topics.add(topic);
+  }
+
+  @Override
+  public void markUrgent() {
+    urgent = true;
+  }
+
+  @Override
+  public boolean isUrgent() {
+    return urgent;
+  }
+
+  @Override
+  public void afterCommit(Runnable action) {
+    checkOpen();
+    afterCommit.add(action);
+  }
+
+  @Override
+  public void commit() {
+    checkOpen();
+    List<Notification> notifications;
+    try {
+      packs.forEach(
+          (cell, pack) -> {
+            buffer.set(cell, pack.encode());
+            buffer.notifyOf(cell);
+            hasVersions.put(cell, false);
+          });
+      buffer.all().forEach(write -> write.hasVersions = hasVersions.get(write.cell()));
+      notifications = protocol.twoPhaseCommit.run(timestamp(), buffer.all(), urgent);
+    } finally {
+      close();
+    }
+    cacheFills.values().forEach(Runnable::run);
+    protocol.listener.committed(notifications, topics);
+    for (Runnable action : afterCommit) {
+      try {
+        action.run();
+      } catch (RuntimeException e) {
+        // Thrown on, it would tell the caller that the commit had failed.
+        log.error("An action after the commit of transaction {} failed", timestamp(), e);
+      }
+    }
+  }
+}

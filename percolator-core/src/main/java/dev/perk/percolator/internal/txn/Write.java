@@ -1,0 +1,50 @@
+package dev.perk.percolator.internal.txn;
+
+import dev.perk.percolator.internal.store.RegionGroups;
+import dev.perk.schema.CellAddress;
+import dev.perk.schema.Change;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a transaction will do to one cell, and what it has learnt about the cell on the way. */
+final class Write implements RegionGroups.Item {
+  private final CellAddress cell;
+
+  /** Null if this is only a notification, which takes no lock. */
+  @Nullable Change change;
+
+  /** The compressed value, if it is too long to be inline. */
+  byte @Nullable [] payload;
+
+  /**
+   * Whether the cell is expected to have older versions; null until there is a reason to think so.
+   */
+  @Nullable Boolean hasVersions;
+
+  boolean notifies;
+
+  Write(CellAddress cell) {
+    this.cell = cell;
+  }
+
+  @Override
+  public CellAddress cell() {
+    return cell;
+  }
+
+  @Override
+  public int size() {
+    return cell.row().length()
+        + (change == null ? 0 : change.inline().length)
+        + (payload == null ? 0 : payload.length);
+  }
+
+  boolean locks() {
+    return change != null;
+  }
+
+  /** The change as its lock and its commit record hold it. */
+  Change recorded() {
+    return Objects.requireNonNull(change).asFirst(Boolean.FALSE.equals(hasVersions));
+  }
+}

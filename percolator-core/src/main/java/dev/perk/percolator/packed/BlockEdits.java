@@ -1,0 +1,94 @@
+package dev.perk.percolator.packed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perk.percolator.RowRange;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A block as a snapshot saw it, with the changes that a transaction has made to it since. */
+final class BlockEdits {
+  /** Every change rewrites its block, and every block costs a cell: this balances the two. */
+  static final int SPLIT_BYTES = 96 * 1024;
+
+  private final Block block;
+
+  // An empty value is a removal.
+  private final NavigableMap<String, Optional<byte[]>> edits = new TreeMap<>(RowRange.ORDER);
+
+  BlockEdits(Block block) {
+    this.block = block;
+  }
+
+  String low() {
+    return block.low();
+  }
+
+  Optional<byte[]> get(String key) {
+    Optional<byte[]> edit = edits.isEmpty() ? null : edits.get(key);
+    if (edit != null) {
+      return edit;
+    }
+    int index = block.search(key.getBytes(UTF_8));
+    return index < 0 ? Optional.empty() : Optional.of(block.value(index));
+  }
+
+  void set(String key, Optional<byte[]> value) {
+    edits.put(key, value);
+  }
+
+  boolean isChanged() {
+    return !edits.isEmpty();
+  }
+
+  /** The block with the edits in it. Runs of untouched entries are copied as bytes. */
+  Block merged() {
+    if (edits.isEmpty()) {
+      return block;
+    }
+    int room = block.length(0, block.size());
+    for (Map.Entry<String, Optional<byte[]>> edit : edits.entrySet()) {
+      room += Block.ENTRY_HEADER + 3 * edit.getKey().length();
+      room += edit.getValue().map(value -> value.length).orElse(0);
+    }
+    ByteBuffer out = ByteBuffer.allocate(room);
+    int copied = 0;
+    int count = block.size();
+    for (Map.Entry<String, Optional<byte[]>> edit : edits.entrySet()) {
+      byte[] key = edit.getKey().getBytes(UTF_8);
+      int found = block.search(key);
+      int index = found >= 0 ? found : -found - 1;
+      block.copy(copied, index, out);
+      copied = found >= 0 ? index + 1 : index;
+      count -= found >= 0 ? 1 : 0;
+      if (edit.getValue().isPresent()) {
+        byte[] value = edit.getValue().get();
+        out.putShort((short) key.length).putInt(value.length).put(key).put(value);
+        count++;
+      }
+    }
+    block.copy(copied, block.size(), out);
+    return Block.of(block.low(), count, out.array(), 0, out.position());
+  }
+
+  /** Cuts a block that has grown too large into adjoining ones of about half the limit. */
+  static List<Block> split(Block whole) {
+    if (whole.length(0, whole.size()) <= SPLIT_BYTES) {
+      return List.of(whole);
+    }
+    List<Block> parts = new ArrayList<>();
+    int from = 0;
+    for (int to = 1; to <= whole.size(); to++) {
+      if (to == whole.size() || whole.length(from, to) >= SPLIT_BYTES / 2) {
+        parts.add(whole.slice(from == 0 ? whole.low() : whole.key(from), from, to));
+        from = to;
+      }
+    }
+    return parts;
+  }
+}

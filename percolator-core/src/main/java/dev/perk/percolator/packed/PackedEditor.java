@@ -1,0 +1,54 @@
+package dev.perk.percolator.packed;
+
+import dev.perk.percolator.Transaction;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One partition of a {@link PackedMap}, open for changes. Its own reads see them at once, and
+ * closing it writes them to the transaction.
+ */
+public final class PackedEditor<V> extends PackedReader<V> implements AutoCloseable {
+  private final Transaction tx;
+
+  PackedEditor(PackedMap<V> map, Transaction tx, int partition) {
+    super(map, tx, partition);
+    this.tx = tx;
+  }
+
+  public void put(String key, V value) {
+    if (key.length() > PackedMap.MAX_KEY_LENGTH) {
+      throw new IllegalArgumentException(
+          "A key has %d characters, and the limit is %d."
+              .formatted(key.length(), PackedMap.MAX_KEY_LENGTH));
+    }
+    blockOf(key).getValue().set(key, Optional.of(map.codec.encode(value)));
+  }
+
+  public void remove(String key) {
+    BlockEdits block = blockOf(key).getValue();
+    if (block.get(key).isPresent()) {
+      block.set(key, Optional.empty());
+    }
+  }
+
+  @Override
+  public void close() {
+    blocksByEnd.forEach(
+        (end, edits) -> {
+          if (edits.isChanged()) {
+            write(BlockEdits.split(edits.merged()), end);
+          }
+        });
+    blocksByEnd.clear();
+  }
+
+  // The last part keeps the old row, so any concurrent change to the old block conflicts with us.
+  private void write(List<Block> parts, String lastEnd) {
+    for (int i = 0; i < parts.size(); i++) {
+      String end = i + 1 < parts.size() ? parts.get(i + 1).low() : lastEnd;
+      tx.set(rowPrefix + end, map.blocks, parts.get(i));
+      tx.afterCommit(() -> map.rememberEnd(partition, end));
+    }
+  }
+}

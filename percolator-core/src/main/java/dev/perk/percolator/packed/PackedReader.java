@@ -1,0 +1,152 @@
+package dev.perk.percolator.packed;
+
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of a {@link PackedMap} as a snapshot sees it. It belongs to that snapshot's thread.
+ */
+public sealed class PackedReader<V> permits PackedEditor {
+  /** Where the last block ends. No key may begin with it. */
+  static final String END = Character.toString(Character.MAX_CODE_POINT);
+
+  private static final int BLOCKS_PER_SEARCH = 4;
+
+  final PackedMap<V> map;
+  final int partition;
+  final String rowPrefix;
+  final NavigableMap<String, BlockEdits> blocksByEnd = new TreeMap<>(RowRange.ORDER);
+  private final Snapshot snapshot;
+
+  PackedReader(PackedMap<V> map, Snapshot snapshot, int partition) {
+    this.map = map;
+    this.snapshot = snapshot;
+    this.partition = partition;
+    this.rowPrefix = map.rowPrefix(partition);
+  }
+
+  /** Reads the blocks of many keys in one round trip, where otherwise each would take its own. */
+  public void prefetch(Collection<String> keys) {
+    Set<String> rows = new LinkedHashSet<>();
+    for (String key : keys) {
+      if (loaded(key) == null) {
+        String end = map.knownEnds(partition).higher(key);
+        if (end != null) {
+          rows.add(rowPrefix + end);
+        }
+      }
+    }
+    snapshot.getAll(rows, map.blocks).forEach(this::keep);
+  }
+
+  public Optional<V> get(String key) {
+    return blockOf(key).getValue().get(key).map(map.codec::decode);
+  }
+
+  /** Streams a range of keys. The blocks that only this reads are not kept. */
+  public Stream<Map.Entry<String, V>> scan(RowRange keys) {
+    return StreamSupport.stream(new Cursor(keys), false);
+  }
+
+  /** How many blocks this holds in memory, each of up to about 100 KB. */
+  public int blocksHeld() {
+    return blocksByEnd.size();
+  }
+
+  private Map.@Nullable Entry<String, BlockEdits> loaded(String key) {
+    Map.Entry<String, BlockEdits> next = blocksByEnd.higherEntry(key);
+    return next != null && RowRange.ORDER.compare(next.getValue().low(), key) <= 0 ? next : null;
+  }
+
+  Map.Entry<String, BlockEdits> blockOf(String key) {
+    Map.Entry<String, BlockEdits> found = loaded(key);
+    if (found != null) {
+      return found;
+    }
+    if (key.startsWith(END)) {
+      throw new IllegalArgumentException("A key cannot begin with U+10FFFF.");
+    }
+    prefetch(List.of(key));
+    if (loaded(key) == null) {
+      search(key);
+    }
+    return Objects.requireNonNull(loaded(key), () -> rowPrefix + " has no block for " + key);
+  }
+
+  private void search(String key) {
+    RowRange later = RowRange.prefix(rowPrefix).after(rowPrefix + key);
+    List<Map.Entry<String, Block>> found =
+        snapshot.scan(later, map.blocks).limit(BLOCKS_PER_SEARCH).toList();
+    if (found.isEmpty()) {
+      blocksByEnd.put(END, new BlockEdits(Block.empty()));
+      return;
+    }
+    keep(found.get(0).getKey(), found.get(0).getValue());
+    found.forEach(
+        block -> map.rememberEnd(partition, block.getKey().substring(rowPrefix.length())));
+  }
+
+  private void keep(String row, Block block) {
+    blocksByEnd.putIfAbsent(row.substring(rowPrefix.length()), new BlockEdits(block));
+    if (!block.low().isEmpty()) {
+      map.rememberEnd(partition, block.low());
+    }
+  }
+
+  private final class Cursor extends Spliterators.AbstractSpliterator<Map.Entry<String, V>> {
+    private final RowRange keys;
+    private Block block = Block.empty();
+    private int index;
+    private String nextBlockStart;
+    private @Nullable String passingThrough;
+
+    Cursor(RowRange keys) {
+      super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
+      this.keys = keys;
+      this.nextBlockStart = keys.start();
+    }
+
+    @Override
+    public boolean tryAdvance(Consumer<? super Map.Entry<String, V>> action) {
+      while (index == block.size()) {
+        if (nextBlockStart.startsWith(END) || !keys.contains(nextBlockStart)) {
+          return false;
+        }
+        enterNextBlock();
+      }
+      String key = block.key(index);
+      if (!keys.contains(key)) {
+        return false;
+      }
+      action.accept(Map.entry(key, map.codec.decode(block.value(index++))));
+      return true;
+    }
+
+    private void enterNextBlock() {
+      if (passingThrough != null) {
+        blocksByEnd.computeIfPresent(passingThrough, (end, left) -> left.isChanged() ? left : null);
+      }
+      boolean wasHeld = loaded(nextBlockStart) != null;
+      Map.Entry<String, BlockEdits> next = blockOf(nextBlockStart);
+      block = next.getValue().merged();
+      index = block.ceiling(nextBlockStart);
+      nextBlockStart = next.getKey();
+      passingThrough = wasHeld ? null : next.getKey();
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.perk.percolator;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.StartMiniClusterOption;
+import org.apache.hadoop.hbase.client.Connection;
+
+/** One real HBase, with two region servers and a ZooKeeper, for all of a module's tests. */
+public final class MiniCluster {
+  private static final AtomicInteger namespaces = new AtomicInteger();
+  private static HBaseTestingUtility utility;
+
+  private MiniCluster() {}
+
+  public static synchronized HBaseTestingUtility utility() {
+    if (utility == null) {
+      HBaseTestingUtility started = new HBaseTestingUtility();
+      Configuration conf = started.getConfiguration();
+      conf.set("hbase.wal.provider", "filesystem");
+      conf.setBoolean("hbase.unsafe.stream.capability.enforce", false);
+      conf.setInt("hbase.master.info.port", -1);
+      conf.setInt("hbase.regionserver.info.port", -1);
+      conf.set("hbase.master.hostname", "localhost");
+      conf.set("hbase.unsafe.regionserver.hostname", "localhost");
+      conf.set("hbase.master.ipc.address", "127.0.0.1");
+      conf.set("hbase.regionserver.ipc.address", "127.0.0.1");
+      conf.setInt("hbase.regionserver.handler.count", 8);
+      conf.setInt("hbase.client.pause", 20);
+      conf.setInt("hbase.client.retries.number", 20);
+      conf.setInt("hbase.procedure.remote.dispatcher.delay.msec", 5);
+      conf.setBoolean("hbase.hregion.memstore.mslab.enabled", false);
+      conf.setInt("hbase.zookeeper.property.tickTime", 500);
+      conf.setInt("hbase.zookeeper.property.maxSessionTimeout", 120_000);
+      try {
+        started.startMiniZKCluster();
+        started.startMiniHBaseCluster(StartMiniClusterOption.builder().numRegionServers(2).build());
+      } catch (Exception e) {
+        throw new IllegalStateException("The mini cluster did not start", e);
+      }
+      utility = started;
+    }
+    return utility;
+  }
+
+  public static Connection connection() {
+    try {
+      return utility().getConnection();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String newNamespace() {
+    return "test" + namespaces.incrementAndGet();
+  }
+
+  /** A builder for a namespace of its own. */
+  public static PercolatorBuilder builder() {
+    return builder(newNamespace());
+  }
+
+  /** A builder with a short lease, so that collection and registration are quick. */
+  public static PercolatorBuilder builder(String namespace) {
+    PercolatorBuilder builder = Percolator.builder(connection()).namespace(namespace);
+    builder.lease = Duration.ofMillis(200);
+    return builder;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.perk.percolator.packed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.MiniCluster;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class PackedMapTest {
+  private static final Table MAPS = Table.named("maps");
+
+  @Test
+  void behavesAsASortedMapThroughSplitsWhateverEachReaderRemembers() {
+    Random random = new Random(7);
+    // Two declarations stand for two processes, each with its own stale idea of the blocks.
+    List<PackedMap<String>> maps = List.of(declare(), declare());
+    NavigableMap<String, String> model = new TreeMap<>(RowRange.ORDER);
+    try (Percolator percolator = MiniCluster.builder().tables(MAPS).open()) {
+      for (int round = 0; round < 12; round++) {
+        PackedMap<String> map = maps.get(random.nextInt(2));
+        Map<String, String> before = new TreeMap<>(model);
+        try (Snapshot old = percolator.snapshot()) {
+          percolator.transact(
+              tx -> {
+                try (PackedEditor<String> editor = map.edit(tx, 0)) {
+                  edit(editor, model, random);
+                }
+              });
+          assertThat(map.read(old, 0).scan(RowRange.all()).toList())
+              .isEqualTo(List.copyOf(before.entrySet()));
+        }
+      }
+      try (Snapshot snapshot = percolator.snapshot()) {
+        PackedReader<String> cold = declare().read(snapshot, 0);
+        model.forEach((key, value) -> assertThat(cold.get(key)).contains(value));
+        assertThat(cold.blocksHeld()).isGreaterThan(5);
+        assertThat(declare().read(snapshot, 1).scan(RowRange.all())).isEmpty();
+      }
+    }
+  }
+
+  private static void edit(
+      PackedEditor<String> editor, NavigableMap<String, String> model, Random random) {
+    for (int i = 0; i < 600; i++) {
+      String key = List.of("k", "\uFB01", "😀").get(random.nextInt(3)) + random.nextInt(1500);
+      assertThat(editor.get(key)).isEqualTo(Optional.ofNullable(model.get(key)));
+      if (random.nextInt(4) == 0) {
+        editor.remove(key);
+        model.remove(key);
+      } else {
+        model.put(key, "v".repeat(random.nextInt(600)));
+        editor.put(key, model.get(key));
+      }
+    }
+    assertThat(editor.scan(RowRange.prefix("k1")).toList())
+        .isEqualTo(List.copyOf(model.subMap("k1", "k2").entrySet()));
+  }
+
+  private static PackedMap<String> declare() {
+    return PackedMap.in(MAPS, "map", Codec.STRING);
+  }
+}
