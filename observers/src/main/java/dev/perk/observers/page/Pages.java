@@ -1,0 +1,27 @@
+package dev.perk.observers.page;
+
+import dev.perk.percolator.Column;
+import dev.perk.percolator.Table;
+import java.time.Duration;
+
+/** The chain's tables, and the one column through which fetching speaks to the later stages. */
+public final class Pages {
+  /** What was fetched, in a row for each {@linkplain Url#key URL}. Its history can be read. */
+  public static final Table TABLE = Table.named("pages").keeping(Duration.ofDays(7));
+
+  /** All that the later stages work out from the pages, and could work out again. */
+  public static final Table DERIVED = Table.named("derived");
+
+  /** Setting or deleting this starts the chain, so an unchanged page must not be set again. */
+  public static final Column<Page> PAGE = TABLE.column("page", JsonCodec.of(Page.class)).cached();
+
+  /** How many ways hosts are divided among workers. Part of the stored format. */
+  public static final int PARTITIONS = 16;
+
+  private Pages() {}
+
+  /** The partition of queues and packed maps that holds everything about a URL's host. */
+  public static int partitionOf(Url url) {
+    return url.hostPartition(PARTITIONS);
+  }
+}
