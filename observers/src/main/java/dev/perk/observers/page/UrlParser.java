@@ -51,6 +51,9 @@ public final class UrlParser {
     if (authority.isEmpty() || authority.startsWith(".") || authority.contains("..")) {
       throw bad(text, "it needs a host name, as in https://example.org/");
     }
+    if (!hasScheme && authority.matches("(?i)https?")) {
+      throw bad(text, "the colon after " + authority + " is missing");
+    }
     String scheme = hasScheme ? text.substring(0, colon) : likelyScheme(authority);
     if (Hosts.authority(authority, false) == null || !Hosts.canBeLookedUp(authority)) {
       throw bad(text, "its host name or port is not valid");

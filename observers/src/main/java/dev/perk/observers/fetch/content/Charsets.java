@@ -83,7 +83,29 @@ final class Charsets {
     detector.dataEnd();
     String name = detector.getDetectedCharset();
     Charset detected = name == null ? null : CharsetLabels.named(name);
-    return detected == null ? CharsetLabels.WESTERN : detected;
+    return detected == null || isAccentedLatin(body, first, length, detected)
+        ? CharsetLabels.WESTERN
+        : detected;
+  }
+
+  /** The detector takes a few accents for Greek or Chinese, whose words hold no ASCII letters. */
+  private static boolean isAccentedLatin(byte[] body, int first, int length, Charset detected) {
+    int high = 0;
+    int amongLetters = 0;
+    for (int i = first; i < first + length; i++) {
+      if (body[i] < 0) {
+        high++;
+        boolean before = i > 0 && Character.isLetter(body[i - 1]);
+        amongLetters += before || (i + 1 < body.length && Character.isLetter(body[i + 1])) ? 1 : 0;
+      }
+    }
+    // In the charsets of East Asia a second byte may well be an ASCII letter.
+    boolean multiByte = detected.canEncode() && detected.newEncoder().maxBytesPerChar() > 1;
+    return 2 * amongLetters > high
+        && (!multiByte
+            || new String(body, first, length, detected).chars().filter(c -> c == 0xfffd).count()
+                    * 20
+                > high);
   }
 
   // Other charsets seldom form valid UTF-8 by chance, while UTF-8 pages do carry the odd bad byte.

@@ -40,7 +40,11 @@ public final class ContentReader {
         case GZIP -> readPacked(source, listingExpected);
         case PICTURE -> new Reading.Skipped("It is a picture.");
         case EMPTY -> new Reading.Skipped("It is empty.");
-        case OTHER -> unknownType(source);
+        case OTHER ->
+            (listingExpected && ListingReader.startsWithUrls(source))
+                    || ListingReader.isTextSitemap(source)
+                ? ListingReader.readText(source)
+                : unknownType(source);
       };
     } catch (IOException | RuntimeException | StackOverflowError e) {
       // Parsers meet damaged files in many ways, and one file must not stop a crawl.

@@ -27,6 +27,8 @@ enum Format {
   private static final Pattern FIRST_TAG =
       Pattern.compile(
           "(?is)(?:[\\s\\ufeff]++|<\\?.*?>|<!--.*?-->|<!doctype (?!html)[^>\\[]*+(?:\\[.*?]\\s*)?>)*+<(?:[\\w.-]++:)?(!doctype html|[\\w-]++)[\\s>/]");
+  private static final Pattern HTML_ANYWHERE =
+      Pattern.compile("(?i)<(?:html|head|body)[\\s>]|<a href=");
   private static final Set<String> LISTINGS = Set.of("urlset", "sitemapindex", "rss", "feed");
   private static final Set<String> HTML_TAGS =
       Set.of(
@@ -106,7 +108,8 @@ enum Format {
       return HTML;
     }
     boolean vague = VAGUE_TYPES.contains(type) || !type.contains("/");
-    if ((vague && HTML_TAGS.contains(tag)) || (type.endsWith("xml") && tag.endsWith("html"))) {
+    if ((vague && (HTML_TAGS.contains(tag) || HTML_ANYWHERE.matcher(start).find()))
+        || (type.endsWith("xml") && tag.endsWith("html"))) {
       return HTML;
     }
     if (type.endsWith("rss+xml") || type.endsWith("atom+xml")) {

@@ -117,7 +117,7 @@ final class HtmlMetadata {
       offerDate(named.getOrDefault(name, ""));
     }
     // Many dates are a list of other pages, or of comments; a few begin with the article's own.
-    List<Time> own = times.stream().filter(time -> main.touches(time.position())).toList();
+    List<Time> own = times.stream().filter(time -> main.contains(time.position())).toList();
     if (!own.isEmpty() && own.size() <= 3) {
       offerDate(own.get(0).value());
     }

@@ -44,6 +44,7 @@ final class HtmlWalk implements NodeFilter {
   private String imageText = "";
   private int preformatted;
   private int articles;
+  private int chrome;
   private int titles;
   private int lastLinkEnd = -1;
   private boolean inNamedTerm;
@@ -78,6 +79,7 @@ final class HtmlWalk implements NodeFilter {
     state.linksBefore = links.size();
     state.titlesBefore = titles;
     articles += state.role.holdsContent() ? 1 : 0;
+    chrome += state.role.isChrome() ? 1 : 0;
     return FilterResult.CONTINUE;
   }
 
@@ -122,7 +124,7 @@ final class HtmlWalk implements NodeFilter {
       case IMAGE -> imageText = imageText.isEmpty() ? element.attr("alt") : imageText;
       case INPUT -> {
         text.space();
-        if (element.attr("type").equalsIgnoreCase("password")) {
+        if (chrome == 0 && element.attr("type").equalsIgnoreCase("password")) {
           passwordFields.add(text.length());
         }
       }
@@ -155,6 +157,7 @@ final class HtmlWalk implements NodeFilter {
       text.lineBreak();
     }
     articles -= state.role.holdsContent() ? 1 : 0;
+    chrome -= state.role.isChrome() ? 1 : 0;
     if ((state.role != Role.NONE || state.kind == Kind.CONTAINER) && end > state.start) {
       Region region =
           new Region(

@@ -25,6 +25,10 @@ final class Landmarks {
     NAMED_CHROME,
     NO_SNIPPET;
 
+    boolean isChrome() {
+      return this == CHROME || this == NAMED_CHROME;
+    }
+
     boolean holdsContent() {
       return this == SELECTED || this == MAIN || this == ARTICLE || this == NAMED_CONTENT;
     }
@@ -142,7 +146,9 @@ final class Landmarks {
     return switch (tag) {
       case "main" -> Role.MAIN;
       case "article" -> Role.ARTICLE;
-      case "nav", "aside", "footer", "search", "dialog", "select", "noscript" -> Role.CHROME;
+      case "nav", "aside", "footer", "search", "dialog", "select" -> Role.CHROME;
+      // Mostly a plea for JavaScript, but some sites put the whole page here for crawlers.
+      case "noscript" -> Role.NAMED_CHROME;
       case "header" -> inContent ? Role.NONE : Role.NAMED_CHROME;
       default -> Role.NONE;
     };

@@ -28,9 +28,12 @@ final class ListingReader {
   private static final Set<String> CHANGED = Set.of("lastmod", "updated", "modified");
   private static final Set<String> PUBLISHED = Set.of("pubdate", "published", "date", "issued");
   private static final int MAX_ELEMENTS_IN_AN_ENTRY = 20_000;
+  private static final int TAIL_BYTES = 16 << 10;
 
   private final Source source;
   private final Map<Url, Listing.Entry> entries = new LinkedHashMap<>();
+  private @Nullable Url newest;
+  private boolean full;
   private int unusable;
 
   private ListingReader(Source source) {
@@ -86,6 +89,11 @@ final class ListingReader {
         }
       }
       Element root = parser.document().firstElementChild();
+      if (root != null && !reader.full && reader.newest != null && !isClosed(source, root)) {
+        // The parser closes what is open, so the last URL may be half of one.
+        reader.entries.remove(reader.newest);
+        source.notes().add("The file breaks off, so its last entry was passed over.");
+      }
       return reader.finish(
           switch (root == null ? "" : localName(root)) {
             case "urlset" -> Listing.Kind.SITEMAP;
@@ -93,6 +101,14 @@ final class ListingReader {
             default -> Listing.Kind.FEED;
           });
     }
+  }
+
+  private static boolean isClosed(Source source, Element root) {
+    byte[] body = source.body();
+    int from = Math.max(0, body.length - TAIL_BYTES) & ~1;
+    String tail =
+        new String(body, from, body.length - from, Charsets.ofText(source.headers(), body));
+    return tail.contains("</" + root.tagName());
   }
 
   private static BufferedReader open(Source source) throws IOException {
@@ -160,9 +176,10 @@ final class ListingReader {
       unusable++;
     } else if (entries.size() == source.limits().listingEntries()) {
       source.notes().add("Only the first " + entries.size() + " entries were read.");
+      full = true;
       return false;
     } else {
-      entries.putIfAbsent(url, new Listing.Entry(url, modifiedAt));
+      newest = entries.putIfAbsent(url, new Listing.Entry(url, modifiedAt)) == null ? url : null;
     }
     return true;
   }

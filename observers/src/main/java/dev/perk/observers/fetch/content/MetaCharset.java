@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * bytes, since a browser that meets a later one starts the page again.
  */
 final class MetaCharset {
+  private static final int PRESCAN_BYTES = 1024;
   private static final int SCANNED_BYTES = 256 << 10;
 
   private final byte[] html;
@@ -45,7 +46,8 @@ final class MetaCharset {
           return CharsetLabels.declaredInside(charset);
         }
       } else if (isLetter(peek(1)) || (peek(1) == '/' && isLetter(peek(2)))) {
-        boolean script = lookingAt("<script");
+        // The prescan reads scripts as markup; the parser, which finds a late tag, does not.
+        boolean script = at > PRESCAN_BYTES && lookingAt("<script");
         while (at < end && !isSpace(html[at]) && html[at] != '>') {
           at++;
         }

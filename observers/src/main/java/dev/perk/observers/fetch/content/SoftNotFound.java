@@ -40,7 +40,8 @@ public final class SoftNotFound {
               + "|we (?:cannot|can't|could not|couldn't) find (?:the|that|this) "
               + THING);
   private static final Pattern TITLE_PARTS = Pattern.compile("\\s[-|–—·:»]+\\s|\\|");
-  private static final Pattern NOT_A_WORD = Pattern.compile("[^\\p{L}\\p{N}/]+");
+  private static final Pattern NOT_A_WORD = Pattern.compile("[^\\p{L}\\p{N}]+");
+  private static final Pattern PATH = Pattern.compile("/[!-~]*");
 
   private SoftNotFound() {}
 
@@ -75,8 +76,10 @@ public final class SoftNotFound {
 
   // Error pages often repeat the path that was asked for.
   private static Set<String> words(Text text) {
-    Set<String> words = new HashSet<>(List.of(NOT_A_WORD.split(plain(text.main()), -1)));
-    words.removeIf(word -> word.isEmpty() || word.contains("/"));
+    Set<String> words =
+        new HashSet<>(
+            List.of(NOT_A_WORD.split(PATH.matcher(plain(text.main())).replaceAll(""), -1)));
+    words.remove("");
     return words;
   }
 

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** One site's robots.txt as it applies to Perk. Immutable. */
 public final class RobotsRules {
@@ -21,6 +22,9 @@ public final class RobotsRules {
 
   public static final RobotsRules ALLOW_ALL =
       new RobotsRules(new SimpleRobotRules(SimpleRobotRules.RobotRulesMode.ALLOW_ALL), List.of());
+
+  private static final Pattern NOT_IN_A_URI =
+      Pattern.compile("[\\[\\]{}|^`\\\\\"<>]|%(?!\\p{XDigit}{2})");
 
   private final SimpleRobotRules rules;
   private final List<Url> sitemaps;
@@ -46,7 +50,7 @@ public final class RobotsRules {
     SimpleRobotRules rules =
         parser.parseContent(
             from.toString(),
-            wholeLines(file),
+            withoutBrokenBom(wholeLines(file)),
             "text/plain",
             List.of(token.toLowerCase(Locale.ROOT)));
     return new RobotsRules(
@@ -55,6 +59,12 @@ public final class RobotsRules {
             .flatMap(href -> UrlParser.resolve(from, href).stream())
             .distinct()
             .toList());
+  }
+
+  // crawler-commons knows the whole UTF-8 mark only.
+  private static byte[] withoutBrokenBom(byte[] file) {
+    int matched = Arrays.mismatch(file, new byte[] {(byte) 0xef, (byte) 0xbb, (byte) 0xbf});
+    return matched == 1 || matched == 2 ? Arrays.copyOfRange(file, matched, file.length) : file;
   }
 
   // Half a rule would match more than the whole one.
@@ -70,7 +80,7 @@ public final class RobotsRules {
   }
 
   public boolean allows(Url url) {
-    return rules.isAllowed(url.toString());
+    return rules.isAllowed(asUri(url));
   }
 
   /**
@@ -89,7 +99,18 @@ public final class RobotsRules {
   private static boolean matches(String pattern, Url url) {
     SimpleRobotRules alone = new SimpleRobotRules();
     alone.addRule(pattern, false);
-    return !alone.isAllowed(url.toString());
+    return !alone.isAllowed(asUri(url));
+  }
+
+  /**
+   * Browsers leave these characters as they are, but crawler-commons then reads the path as "/".
+   */
+  private static String asUri(Url url) {
+    String path =
+        NOT_IN_A_URI
+            .matcher(url.pathAndQuery())
+            .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
+    return "http://site" + path;
   }
 
   /** The pause that the site asks for between requests; zero if it names none. */
