@@ -9,7 +9,9 @@ import dev.perk.percolator.Codec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Stores a record as JSON, which the HBase shell can show and a later release can add fields to. */
+/**
+ * Stores a record as JSON, which the HBase shell can show and a later release can add fields to.
+ */
 public final class JsonCodec<T> implements Codec<T> {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
