@@ -1,0 +1,90 @@
+package dev.perk.observers.cluster;
+
+import dev.perk.observers.cluster.Cluster.Member;
+import dev.perk.observers.cluster.Regrouping.Arrival;
+import dev.perk.observers.cluster.similarity.Fingerprint;
+import dev.perk.observers.page.Outlet;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The observer of pages: takes each out of its old cluster and puts it in its new one. */
+public final class ClusterStage {
+  private final Outlet entryChanged;
+  private final Outlet clusterChanged;
+
+  /**
+   * Connects the stage.
+   *
+   * @param entryChanged told of each page that changed, or became or ceased to be canonical
+   * @param clusterChanged told of a member of each cluster whose other members changed
+   */
+  public ClusterStage(Outlet entryChanged, Outlet clusterChanged) {
+    this.entryChanged = entryChanged;
+    this.clusterChanged = clusterChanged;
+  }
+
+  public void handle(Transaction tx, List<String> rows) {
+    List<Url> urls = Rows.urls(rows);
+    Map<Url, Page> pages = Rows.read(tx, urls, Pages.PAGE);
+    Map<Url, String> departures = new HashMap<>();
+    Clusters.documents(tx, urls).forEach((url, was) -> departures.put(url, was.group()));
+
+    List<Arrival> arrivals = new ArrayList<>();
+    for (Url url : urls) {
+      Page page = pages.get(url);
+      if (page instanceof Page.Content content) {
+        arrivals.add(place(tx, url, content));
+      } else if (page instanceof Page.Redirect redirect) {
+        tx.set(url.key(), Clusters.PLACEMENT, new Placement.Redirected(redirect.target()));
+      } else {
+        tx.delete(url.key(), Clusters.PLACEMENT);
+      }
+    }
+    tell(tx, new LinkedHashSet<>(urls), Regrouping.apply(tx, departures, arrivals));
+  }
+
+  private static Arrival place(Transaction tx, Url url, Page.Content content) {
+    Fingerprint fingerprint = Fingerprint.of(content);
+    tx.set(
+        url.key(),
+        Clusters.PLACEMENT,
+        new Placement.InGroup(fingerprint.id(), content.digest(), tx.timestamp()));
+    return new Arrival(
+        new Member(url, fingerprint.id(), content.indexable(), content.canonicalHint()),
+        fingerprint);
+  }
+
+  private void tell(Transaction tx, Set<Url> changed, Regrouping.Result result) {
+    for (Cluster cluster : result.after()) {
+      Url first = cluster.members().get(0).url();
+      // This also repeats the election, whose ranks and redirects may have changed meanwhile.
+      if (cluster.hasCopies() || !changed.contains(first)) {
+        clusterChanged.send(tx, first);
+      }
+    }
+    Set<Url> were = canonicals(result.before());
+    Set<Url> are = canonicals(result.after());
+    were.stream().filter(url -> !are.contains(url)).forEach(changed::add);
+    are.stream().filter(url -> !were.contains(url)).forEach(changed::add);
+    changed.forEach(url -> entryChanged.send(tx, url));
+  }
+
+  private static Set<Url> canonicals(Collection<Cluster> clusters) {
+    return clusters.stream()
+        .map(Cluster::canonical)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,16 @@
+package dev.perk.observers.cluster;
+
+import dev.perk.observers.cluster.similarity.Fingerprint;
+import dev.perk.percolator.Codec;
+
+/** The fingerprint that some pages share, and the cluster that they are in. */
+public record Group(Fingerprint fingerprint, String cluster) {
+  static final Codec<Group> CODEC =
+      Codec.fields(
+          (group, out) ->
+              out.text(group.cluster).bytes(Fingerprint.CODEC.encode(group.fingerprint)),
+          in -> {
+            String cluster = in.text();
+            return new Group(Fingerprint.CODEC.decode(in.bytes()), cluster);
+          });
+}

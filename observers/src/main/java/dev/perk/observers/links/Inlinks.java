@@ -1,0 +1,105 @@
+package dev.perk.observers.links;
+
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.packed.PackedMap;
+import dev.perk.percolator.packed.PackedReader;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The inverted links as one snapshot sees them. It belongs to that snapshot's thread. */
+public final class Inlinks {
+  /** How many distinct anchor texts of a cluster are indexed. */
+  public static final int MOST_ANCHORS = 400;
+
+  /** Every link, under {@code TARGET tab SOURCE}, in the target's partition. */
+  public static final PackedMap<Inlink> LINKS =
+      PackedMap.in(Pages.DERIVED, "inlinks", Inlink.CODEC);
+
+  /**
+   * Sums of those, under {@code TARGET tab} and then: {@code #} for the linking pages; {@code r
+   * SOURCE} for a redirect; {@code t LENGTH TEXT} for the pages that use a text, where the length
+   * is one character, counted from the space.
+   */
+  public static final PackedMap<Long> COUNTS = PackedMap.in(Pages.DERIVED, "anchors", Codec.LONG);
+
+  private static final Comparator<String> SHORTEST_FIRST =
+      Comparator.comparingInt(String::length).thenComparing(RowRange.ORDER);
+
+  private final Snapshot snapshot;
+  private final Map<Integer, PackedReader<Long>> readers = new HashMap<>();
+
+  public Inlinks(Snapshot snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  /** Reads ahead what {@link #anchors} will need for these targets. */
+  public void prefetch(Collection<Url> targets) {
+    Rows.byPartition(targets)
+        .forEach((p, urls) -> counts(p).prefetch(urls.stream().map(Keys::redirectsTo).toList()));
+  }
+
+  /** How many pages link or redirect to a URL. */
+  public long count(Url target) {
+    return counts(Pages.partitionOf(target)).get(Keys.count(target)).orElse(0L);
+  }
+
+  /** Streams who links to a URL, in order of the source's key. */
+  public Stream<Map.Entry<Url, Inlink>> to(Url target) {
+    String prefix = Keys.sourcesOf(target);
+    return LINKS
+        .read(snapshot, Pages.partitionOf(target))
+        .scan(RowRange.prefix(prefix))
+        .map(e -> Map.entry(Url.fromKey(e.getKey().substring(prefix.length())), e.getValue()));
+  }
+
+  /**
+   * The anchors of some pages and of the redirects that lead to them: the {@link #MOST_ANCHORS}
+   * shortest distinct texts, each with the greatest weight that it has at any one of these URLs.
+   */
+  public List<Anchor> anchors(Collection<Url> pages) {
+    TreeMap<String, Integer> weights = new TreeMap<>(SHORTEST_FIRST);
+    Set<Url> seen = new HashSet<>(pages);
+    for (Deque<Url> open = new ArrayDeque<>(pages); !open.isEmpty(); ) {
+      Url target = open.remove();
+      PackedReader<Long> counts = counts(Pages.partitionOf(target));
+      String redirects = Keys.redirectsTo(target);
+      counts
+          .scan(RowRange.prefix(redirects))
+          .map(entry -> Url.fromKey(entry.getKey().substring(redirects.length())))
+          .filter(seen::add)
+          .forEach(open::add);
+      counts
+          .scan(RowRange.prefix(Keys.textsOf(target)))
+          .limit(MOST_ANCHORS)
+          .forEach(e -> weights.merge(Keys.textIn(e.getKey()), weightOf(e.getValue()), Math::max));
+      while (weights.size() > MOST_ANCHORS) {
+        weights.pollLastEntry();
+      }
+    }
+    return weights.entrySet().stream().map(e -> new Anchor(e.getKey(), e.getValue())).toList();
+  }
+
+  /** See {@link Anchor#weight}; 0 for no pages. */
+  static int weightOf(long pages) {
+    return pages <= 0 ? 0 : (Long.SIZE + 1 - Long.numberOfLeadingZeros(pages)) / 2;
+  }
+
+  private PackedReader<Long> counts(int partition) {
+    return readers.computeIfAbsent(partition, p -> COUNTS.read(snapshot, p));
+  }
+}

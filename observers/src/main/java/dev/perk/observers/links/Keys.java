@@ -1,0 +1,44 @@
+package dev.perk.observers.links;
+
+import dev.perk.observers.page.Url;
+
+/** The keys of the inverted maps. Each begins with its target, so a target's keys are a range. */
+final class Keys {
+  /** A text's key holds its length as one character, counted from the space. */
+  private static final int LONGEST_ORDERED = 0x5000;
+
+  private Keys() {}
+
+  static String sourcesOf(Url target) {
+    return target.key() + '\t';
+  }
+
+  static String link(Url target, Url source) {
+    return target.key() + '\t' + source.key();
+  }
+
+  static String count(Url target) {
+    return target.key() + "\t#";
+  }
+
+  static String redirectsTo(Url target) {
+    return target.key() + "\tr";
+  }
+
+  static String textsOf(Url target) {
+    return target.key() + "\tt";
+  }
+
+  /** Shorter texts sort first, so that a bounded selection is the start of the range. */
+  static String text(Url target, String text) {
+    return target.key() + "\tt" + (char) (' ' + Math.min(text.length(), LONGEST_ORDERED)) + text;
+  }
+
+  static String textIn(String key) {
+    return key.substring(key.indexOf('\t') + 3);
+  }
+
+  static Url targetIn(String key) {
+    return Url.fromKey(key.substring(0, key.indexOf('\t')));
+  }
+}

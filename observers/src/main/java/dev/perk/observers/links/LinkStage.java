@@ -1,0 +1,59 @@
+package dev.perk.observers.links;
+
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The observer at a link's source: compares a page's links with those last sent on. */
+public final class LinkStage {
+  /** The links that later stages have been told of, in the row of each URL that holds a page. */
+  public static final Column<Outlinks> SENT = Pages.DERIVED.column("links", Outlinks.CODEC);
+
+  /** Hears of changes to the link graph. */
+  @FunctionalInterface
+  public interface Graph {
+    /** Called with no targets at all, rather than an empty list, when the page is gone. */
+    void setLinks(Transaction tx, Url source, Optional<List<Url>> targets);
+  }
+
+  private final Graph graph;
+
+  public LinkStage(Graph graph) {
+    this.graph = graph;
+  }
+
+  public void handle(Transaction tx, List<String> rows) {
+    List<Url> urls = Rows.urls(rows);
+    Map<Url, Page> pages = Rows.read(tx, urls, Pages.PAGE);
+    Map<Url, Outlinks> sent = Rows.read(tx, urls, SENT);
+    for (Url url : urls) {
+      send(
+          tx,
+          url,
+          Optional.ofNullable(sent.get(url)),
+          Optional.ofNullable(pages.get(url)).map(Outlinks::of));
+    }
+  }
+
+  private void send(Transaction tx, Url url, Optional<Outlinks> before, Optional<Outlinks> after) {
+    if (before.equals(after) && !after.map(Outlinks::redirect).orElse(false)) {
+      return;
+    }
+    after.ifPresentOrElse(
+        links -> tx.set(url.key(), SENT, links), () -> tx.delete(url.key(), SENT));
+    LinkUpdate.between(url, before.orElse(Outlinks.NONE), after.orElse(Outlinks.NONE))
+        .forEach((partition, update) -> tx.send(Inversion.QUEUE, partition, update));
+    Optional<List<Url>> targets = after.map(Outlinks::targets);
+    if (before.isEmpty()
+        || !before.map(Outlinks::targets).map(Set::copyOf).equals(targets.map(Set::copyOf))) {
+      graph.setLinks(tx, url, targets);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.perk.observers.links;
+
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import java.util.List;
+
+/** A page's followed links, or its redirect. */
+public record Outlinks(boolean redirect, List<Link> links) {
+  static final Outlinks NONE = new Outlinks(false, List.of());
+  static final Codec<Outlinks> CODEC = Codec.fields(Outlinks::write, Outlinks::read);
+
+  static Outlinks of(Page page) {
+    return new Outlinks(page instanceof Page.Redirect, page.links());
+  }
+
+  List<Url> targets() {
+    return links.stream().map(Link::target).toList();
+  }
+
+  void write(FieldWriter out) {
+    out.flag(redirect)
+        .list(
+            links,
+            (link, item) -> item.text(link.target().key()).list(link.texts(), (t, o) -> o.text(t)));
+  }
+
+  static Outlinks read(FieldReader in) {
+    return new Outlinks(
+        in.flag(),
+        in.list(item -> new Link(Url.fromKey(item.text()), item.list(FieldReader::text))));
+  }
+}

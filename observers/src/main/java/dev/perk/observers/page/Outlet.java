@@ -1,0 +1,9 @@
+package dev.perk.observers.page;
+
+import dev.perk.percolator.Transaction;
+
+/** How a stage tells a later one about a URL, without knowing which that is. */
+@FunctionalInterface
+public interface Outlet {
+  void send(Transaction tx, Url url);
+}

@@ -1,0 +1,106 @@
+package dev.perk.observers.rank;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A URL while rank is pushed in memory. Its state and links are loaded only when needed. */
+final class Node {
+  private static final double DAMPING = 0.85;
+  private static final long LARGEST_RESIDUAL = 900_000;
+  private static final double ANNOUNCE_STEP = 0.0015;
+
+  final String key;
+
+  /** Inflow that has come in this run. */
+  long received;
+
+  @Nullable RankState stored;
+  private Node @Nullable [] targets;
+  private boolean holdsPage;
+  private long storedInflow;
+  private long sent;
+  private boolean queued;
+
+  Node(String key) {
+    this.key = key;
+  }
+
+  void load(RankState state) {
+    stored = state;
+    holdsPage = state.holdsPage();
+    storedInflow = state.inflow();
+    sent = state.sent();
+  }
+
+  void loadLinks(Node[] linked) {
+    targets = linked;
+  }
+
+  boolean hasLinksLoaded() {
+    return targets != null;
+  }
+
+  boolean holdsPage() {
+    return holdsPage;
+  }
+
+  /** Withdraws the shares sent along the old links, which must be loaded if there were any. */
+  void relink(Node @Nullable [] linked) {
+    if (targets != null) {
+      long share = share(sent, targets.length);
+      for (Node target : targets) {
+        target.received -= share;
+      }
+    }
+    sent = 0;
+    targets = linked;
+    holdsPage = linked != null;
+  }
+
+  boolean mustPush() {
+    return holdsPage && Math.abs(rank() - sent) > LARGEST_RESIDUAL;
+  }
+
+  /** Pushes until no node whose links are loaded holds back too much. */
+  static void converge(Collection<Node> nodes) {
+    Deque<Node> waiting = new ArrayDeque<>();
+    nodes.forEach(node -> node.enqueue(waiting));
+    for (Node node; (node = waiting.poll()) != null; ) {
+      node.queued = false;
+      Node[] linked = Objects.requireNonNull(node.targets);
+      long more = share(node.rank(), linked.length) - share(node.sent, linked.length);
+      node.sent = node.rank();
+      for (Node target : linked) {
+        target.received += more;
+        target.enqueue(waiting);
+      }
+    }
+  }
+
+  private void enqueue(Deque<Node> waiting) {
+    if (!queued && targets != null && mustPush()) {
+      queued = true;
+      waiting.add(this);
+    }
+  }
+
+  /** The state to store. */
+  RankState state() {
+    long announced = Objects.requireNonNull(stored).announced();
+    if (Math.abs(rank() - announced) > ANNOUNCE_STEP * announced || rank() == RankState.BASE) {
+      announced = rank();
+    }
+    return new RankState(holdsPage, storedInflow + received, sent, announced);
+  }
+
+  private long rank() {
+    return RankState.BASE + storedInflow + received;
+  }
+
+  private static long share(long rank, int links) {
+    return links == 0 ? 0 : (long) (rank * DAMPING / links);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.perk.observers.rank;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import java.util.List;
+
+/** What a partition of the rank stage is told. URLs are given by key. */
+public sealed interface RankMessage {
+  /** A page now links to these, in order of key. */
+  record Links(String page, List<String> targets) implements RankMessage {}
+
+  /** A URL no longer holds a page. */
+  record Gone(String page) implements RankMessage {}
+
+  /** Changes to the inflow of some URLs. One of zero asks only that the page be looked at. */
+  record Shares(List<String> targets, List<Long> amounts) implements RankMessage {}
+
+  Codec<RankMessage> CODEC = Codec.fields(RankMessage::write, RankMessage::read);
+
+  private static void write(RankMessage message, FieldWriter out) {
+    if (message instanceof Links links) {
+      SortedKeys.write(links.targets, out.number('L').text(links.page));
+    } else if (message instanceof Gone gone) {
+      out.number('G').text(gone.page);
+    } else if (message instanceof Shares shares) {
+      SortedKeys.write(shares.targets, out.number('S'));
+      out.list(shares.amounts, (amount, item) -> item.number(amount));
+    }
+  }
+
+  private static RankMessage read(FieldReader in) {
+    int kind = in.intNumber();
+    return switch (kind) {
+      case 'L' -> new Links(in.text(), SortedKeys.read(in));
+      case 'G' -> new Gone(in.text());
+      case 'S' -> new Shares(SortedKeys.read(in), in.list(FieldReader::number));
+      default -> throw new IllegalStateException("A rank message is of unknown kind " + kind);
+    };
+  }
+}

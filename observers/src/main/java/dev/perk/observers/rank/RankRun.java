@@ -1,0 +1,172 @@
+package dev.perk.observers.rank;
+
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.packed.PackedEditor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Converges one partition as far as fits in memory. It loads the nodes that shares reach and the
+ * links of those that must push, pushes, and repeats. What does not fit is left for a later run.
+ */
+final class RankRun {
+  private static final int MOST_BLOCKS = 600;
+  private static final int MOST_LINKS = 3_000_000;
+  private static final int MOST_NODES = 400_000;
+  private static final int LOADED_AT_ONCE = 256;
+
+  private final int partition;
+  private final PackedEditor<RankState> states;
+  private final PackedEditor<List<String>> graph;
+  private final Map<String, Node> nodes = new HashMap<>();
+  private final List<Node> local = new ArrayList<>();
+  private long links;
+
+  RankRun(int partition, PackedEditor<RankState> states, PackedEditor<List<String>> graph) {
+    this.partition = partition;
+    this.states = states;
+    this.graph = graph;
+  }
+
+  void apply(List<RankMessage> messages) {
+    Map<String, RankMessage> relinked = new TreeMap<>();
+    List<Node> addressed = new ArrayList<>();
+    for (RankMessage message : messages) {
+      if (message instanceof RankMessage.Shares shares) {
+        for (int i = 0; i < shares.targets().size(); i++) {
+          Node node = node(shares.targets().get(i));
+          node.received += shares.amounts().get(i);
+          addressed.add(node);
+        }
+      } else if (message instanceof RankMessage.Links page) {
+        relinked.put(page.page(), page);
+      } else if (message instanceof RankMessage.Gone page) {
+        relinked.put(page.page(), page);
+      }
+    }
+    relinked.keySet().forEach(key -> addressed.add(node(key)));
+    loadStates(addressed.stream().distinct().toList());
+    graph.prefetch(relinked.keySet());
+    relinked.forEach((key, message) -> relink(node(key), message));
+  }
+
+  private void relink(Node node, RankMessage message) {
+    if (node.holdsPage()) {
+      loadLinks(List.of(node));
+    }
+    if (message instanceof RankMessage.Links page) {
+      node.relink(nodesOf(page.targets()));
+      graph.put(node.key, page.targets());
+    } else {
+      node.relink(null);
+      graph.remove(node.key);
+    }
+  }
+
+  void converge() {
+    for (boolean grew = true; grew; ) {
+      Node.converge(local);
+      grew =
+          loadSome(
+              node -> node.stored == null && node.received != 0,
+              () -> states.blocksHeld() < MOST_BLOCKS,
+              this::loadStates);
+      grew |=
+          loadSome(
+              node -> node.mustPush() && !node.hasLinksLoaded(),
+              () ->
+                  graph.blocksHeld() < MOST_BLOCKS
+                      && links < MOST_LINKS
+                      && nodes.size() < MOST_NODES,
+              this::loadLinks);
+    }
+  }
+
+  private boolean loadSome(
+      Predicate<Node> wanted, BooleanSupplier hasRoom, Consumer<List<Node>> loader) {
+    List<Node> waiting =
+        local.stream().filter(wanted).sorted(Comparator.comparing(node -> node.key)).toList();
+    int loaded = 0;
+    for (; loaded < waiting.size() && hasRoom.getAsBoolean(); loaded += LOADED_AT_ONCE) {
+      loader.accept(waiting.subList(loaded, Math.min(loaded + LOADED_AT_ONCE, waiting.size())));
+    }
+    return loaded > 0;
+  }
+
+  private void loadStates(List<Node> some) {
+    states.prefetch(some.stream().map(node -> node.key).toList());
+    some.forEach(node -> node.load(states.get(node.key).orElse(RankState.UNKNOWN)));
+  }
+
+  private void loadLinks(List<Node> some) {
+    graph.prefetch(some.stream().map(node -> node.key).toList());
+    some.forEach(node -> node.loadLinks(nodesOf(graph.get(node.key).orElse(List.of()))));
+  }
+
+  /**
+   * Stores the states, and returns by partition the shares that other runs must take up.
+   *
+   * @param announced told of each page whose announced rank changed, and of each new page
+   */
+  Map<Integer, Map<String, Long>> finish(Consumer<Url> announced) {
+    Map<Integer, Map<String, Long>> onward = new TreeMap<>();
+    for (Node node : nodes.values()) {
+      if (node.stored != null) {
+        store(node, announced);
+      }
+      long amount = node.stored == null ? node.received : 0;
+      if (amount != 0 || node.mustPush()) {
+        onward.computeIfAbsent(partitionOf(node.key), p -> new TreeMap<>()).put(node.key, amount);
+      }
+    }
+    return onward;
+  }
+
+  private void store(Node node, Consumer<Url> announced) {
+    RankState before = Objects.requireNonNull(node.stored);
+    RankState after = node.state();
+    if (after.equals(RankState.UNKNOWN)) {
+      states.remove(node.key);
+    } else if (!after.equals(before)) {
+      states.put(node.key, after);
+    }
+    // A new page may have been indexed with a rank that changed before it was known here.
+    if (after.holdsPage() && (!before.holdsPage() || after.announced() != before.announced())) {
+      announced.accept(Url.fromKey(node.key));
+    }
+  }
+
+  private Node[] nodesOf(List<String> keys) {
+    links += keys.size();
+    Node[] found = new Node[keys.size()];
+    for (int i = 0; i < found.length; i++) {
+      found[i] = node(keys.get(i));
+    }
+    return found;
+  }
+
+  private Node node(String key) {
+    Node node = nodes.get(key);
+    if (node == null) {
+      node = new Node(key);
+      nodes.put(key, node);
+      if (partitionOf(key) == partition) {
+        local.add(node);
+      }
+    }
+    return node;
+  }
+
+  private static int partitionOf(String key) {
+    return Pages.partitionOf(Url.fromKey(key));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.perk.observers.rank;
+
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.packed.PackedMap;
+import dev.perk.percolator.packed.PackedReader;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/** The rank stage's maps, by URL key in the host's partition, and how others read them. */
+public final class Ranks {
+  /** The rank of a page that nothing links to. */
+  public static final double BASE = RankState.BASE * RankState.UNIT;
+
+  /** For each URL that holds a page or is linked to. */
+  public static final PackedMap<RankState> STATES =
+      PackedMap.in(Pages.DERIVED, "rank", RankState.CODEC);
+
+  /** The keys to which each page has sent shares. */
+  public static final PackedMap<List<String>> GRAPH =
+      PackedMap.in(Pages.DERIVED, "graph", SortedKeys.CODEC);
+
+  private Ranks() {}
+
+  /** The best estimate for each of these URLs. */
+  public static Map<Url, Double> current(Snapshot snapshot, Collection<Url> urls) {
+    return read(snapshot, urls, RankState::rank);
+  }
+
+  /** Within 0.15% of {@link #current}; later stages hear of every change to these. */
+  public static Map<Url, Double> announced(Snapshot snapshot, Collection<Url> urls) {
+    return read(snapshot, urls, RankState::announcedRank);
+  }
+
+  private static Map<Url, Double> read(
+      Snapshot snapshot, Collection<Url> urls, ToDoubleFunction<RankState> which) {
+    Map<Url, Double> ranks = new HashMap<>();
+    Rows.byPartition(urls)
+        .forEach(
+            (partition, some) -> {
+              PackedReader<RankState> states = STATES.read(snapshot, partition);
+              states.prefetch(some.stream().map(Url::key).toList());
+              for (Url url : some) {
+                ranks.put(
+                    url, which.applyAsDouble(states.get(url.key()).orElse(RankState.UNKNOWN)));
+              }
+            });
+    return ranks;
+  }
+}

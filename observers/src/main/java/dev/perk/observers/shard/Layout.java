@@ -1,0 +1,62 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.JsonCodec;
+import dev.perk.observers.page.Pages;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.PercolatorException;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Transaction;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.UUID;
+
+/**
+ * How the store's pages are divided into shards.
+ *
+ * @param format the version of everything that the chain stores
+ * @param generation see {@link ShardFeed#generation}
+ */
+public record Layout(int format, int shards, String generation) {
+  public static final int FORMAT = 1;
+  public static final int DEFAULT_SHARDS = 2;
+  public static final int MOST_SHARDS = 256;
+
+  static final String ROW = "layout:/";
+  static final Column<Layout> COLUMN = Pages.TABLE.column("layout", JsonCodec.of(Layout.class));
+
+  /** The stored layout, which {@link #establish} must have written. */
+  public static Layout of(Snapshot snapshot) {
+    return snapshot
+        .get(ROW, COLUMN)
+        .orElseThrow(() -> new PercolatorException("The store has no shard layout yet."));
+  }
+
+  /**
+   * Stores a layout in a new store, or checks that of an old one. Another number of shards begins a
+   * new generation, from which replicas rebuild.
+   *
+   * @throws PercolatorException if a newer release wrote the store
+   */
+  public static Layout establish(Transaction tx, OptionalInt shards) {
+    if (shards.isPresent() && (shards.getAsInt() < 1 || shards.getAsInt() > MOST_SHARDS)) {
+      throw new IllegalArgumentException(
+          "There can be from 1 to %d shards, not %d.".formatted(MOST_SHARDS, shards.getAsInt()));
+    }
+    Optional<Layout> stored = tx.get(ROW, COLUMN);
+    if (stored.isPresent()) {
+      Layout old = stored.get();
+      if (old.format > FORMAT) {
+        throw new PercolatorException(
+            "The stored data has format %d, and this Perk reads up to format %d; upgrade Perk."
+                .formatted(old.format, FORMAT));
+      }
+      if (shards.orElse(old.shards) == old.shards) {
+        return old;
+      }
+      ShardLogs.interrupt(tx, old);
+    }
+    Layout layout = new Layout(FORMAT, shards.orElse(DEFAULT_SHARDS), UUID.randomUUID().toString());
+    tx.set(ROW, COLUMN, layout);
+    return layout;
+  }
+}

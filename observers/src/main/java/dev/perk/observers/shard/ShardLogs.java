@@ -1,0 +1,82 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.ShardChange.Kind;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.ExportLog;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import dev.perk.percolator.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The log of each shard. Appending also trims it, so it needs no timer. */
+final class ShardLogs {
+  private static final Duration RETENTION = Duration.ofDays(1);
+  private static final int MOST_ENTRIES = 200_000;
+  private static final int TRIM_EVERY = 128;
+
+  private static final Codec<Batch> CODEC =
+      Codec.fields(
+          (batch, out) -> out.number(batch.at.toEpochMilli()).list(batch.changes, ShardLogs::write),
+          in -> new Batch(Instant.ofEpochMilli(in.number()), in.list(ShardLogs::read)));
+
+  record Batch(Instant at, List<ShardChange> changes) {}
+
+  private ShardLogs() {}
+
+  static ExportLog<Batch> of(int shard) {
+    return ExportLog.named("shard" + shard, CODEC);
+  }
+
+  static void append(Transaction tx, List<ShardChange> changes) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    int shards = Layout.of(tx).shards();
+    changes.stream()
+        .collect(Collectors.groupingBy(change -> change.url().shard(shards)))
+        .forEach(
+            (shard, some) -> {
+              long position = of(shard).append(tx, new Batch(now(tx), some));
+              if (position % TRIM_EVERY == 0) {
+                trim(tx, of(shard), position);
+              }
+            });
+  }
+
+  /** Conflicts with any run that appends by the old layout, and wakes the replicas. */
+  static void interrupt(Transaction tx, Layout old) {
+    for (int shard = 0; shard < old.shards(); shard++) {
+      of(shard).append(tx, new Batch(now(tx), List.of()));
+    }
+  }
+
+  private static void trim(Transaction tx, ExportLog<Batch> log, long head) {
+    long candidate = Math.min(log.trimmed(tx) + 2 * TRIM_EVERY, head - 1);
+    Instant written = log.read(tx, candidate - 1, 1).get(0).value().at;
+    if (head - candidate > MOST_ENTRIES || written.isBefore(now(tx).minus(RETENTION))) {
+      log.trim(tx, candidate);
+    }
+  }
+
+  private static Instant now(Transaction tx) {
+    return Instant.EPOCH.plusNanos(tx.timestamp());
+  }
+
+  private static void write(ShardChange change, FieldWriter out) {
+    out.text(change.url().key())
+        .text(change.kind().name())
+        .number(Double.doubleToLongBits(change.standing().rank()))
+        .number(Double.doubleToLongBits(change.standing().credited()));
+  }
+
+  private static ShardChange read(FieldReader in) {
+    return new ShardChange(
+        Url.fromKey(in.text()),
+        Kind.valueOf(in.text()),
+        new Standing(Double.longBitsToDouble(in.number()), Double.longBitsToDouble(in.number())));
+  }
+}

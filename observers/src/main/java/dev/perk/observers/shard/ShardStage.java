@@ -1,0 +1,62 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.JsonCodec;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.rank.Ranks;
+import dev.perk.observers.shard.ShardChange.Kind;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.Queue;
+import dev.perk.percolator.Transaction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The last observer: compares what the shards should hold with what they were told, and logs it.
+ */
+public final class ShardStage {
+  /** One partition, for appends to a log conflict, and one run may append to every shard's. */
+  public static final Queue<Stale> QUEUE = Stale.queue("shard", 1);
+
+  /** In the row of each searchable page, and no other. */
+  public static final Column<ShardEntry> ENTRY =
+      Pages.DERIVED.column("shard", JsonCodec.of(ShardEntry.class));
+
+  private ShardStage() {}
+
+  public static void refresh(Transaction tx, Url url) {
+    tx.send(QUEUE, 0, new Stale(url, false));
+  }
+
+  public static void handle(Transaction tx, int partition, List<Stale> marks) {
+    List<Url> urls = marks.stream().map(Stale::url).toList();
+    List<Url> inFull = marks.stream().filter(mark -> !mark.rankOnly()).map(Stale::url).toList();
+    Map<Url, ShardEntry> told = Rows.read(tx, urls, ENTRY);
+    Map<Url, ShardEntry> onlyReranked = new HashMap<>(told);
+    inFull.forEach(onlyReranked::remove);
+    Map<Url, ShardEntry> wanted = ShardEntries.derive(tx, inFull);
+    wanted.putAll(ShardEntries.recredit(tx, onlyReranked));
+    Map<Url, Double> ranks = Ranks.announced(tx, wanted.keySet());
+
+    List<ShardChange> changes = new ArrayList<>();
+    for (Url url : urls) {
+      ShardEntry before = told.get(url);
+      ShardEntry after = wanted.get(url);
+      if (after != null) {
+        if (!after.equals(before)) {
+          tx.set(url.key(), ENTRY, after);
+        }
+        Standing standing = after.standing(ranks.getOrDefault(url, Ranks.BASE));
+        changes.add(new ShardChange(url, after.changeFrom(Optional.ofNullable(before)), standing));
+      } else if (before != null) {
+        tx.delete(url.key(), ENTRY);
+        changes.add(new ShardChange(url, Kind.REMOVED, before.standing(Ranks.BASE)));
+      }
+    }
+    ShardLogs.append(tx, changes);
+  }
+}

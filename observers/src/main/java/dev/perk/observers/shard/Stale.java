@@ -1,0 +1,28 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import dev.perk.percolator.Queue;
+
+/**
+ * Word that what a shard holds because of a URL may be out of date. It carries no facts, so such
+ * messages merge, and their order does not matter.
+ *
+ * @param rankOnly true if nothing but rank can have changed, which is cheaper to mend
+ */
+public record Stale(Url url, boolean rankOnly) {
+  static Queue<Stale> queue(String name, int partitions) {
+    return Queue.named(name, partitions, Codec.fields(Stale::write, Stale::read))
+        .combining(Stale::url, (one, other) -> one.rankOnly ? other : one);
+  }
+
+  void write(FieldWriter out) {
+    out.text(url.key()).flag(rankOnly);
+  }
+
+  static Stale read(FieldReader in) {
+    return new Stale(Url.fromKey(in.text()), in.flag());
+  }
+}

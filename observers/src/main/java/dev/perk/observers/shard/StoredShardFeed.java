@@ -1,0 +1,119 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.rank.Ranks;
+import dev.perk.percolator.ExportLog;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The shards as the store has them. */
+public final class StoredShardFeed implements ShardFeed {
+  private static final int COPIED_AT_ONCE = 64;
+
+  private final Percolator percolator;
+  private volatile Layout lastSeen;
+
+  /** The store must have a {@linkplain Layout#establish layout}. */
+  public StoredShardFeed(Percolator percolator) {
+    this.percolator = percolator;
+    this.lastSeen = percolator.read(Layout::of);
+  }
+
+  /** As of the last call of {@link #generation}. It never blocks. */
+  @Override
+  public int shardCount() {
+    return lastSeen.shards();
+  }
+
+  @Override
+  public String generation() {
+    Layout layout = percolator.read(Layout::of);
+    lastSeen = layout;
+    return layout.generation();
+  }
+
+  @Override
+  public long head(int shard) {
+    return percolator.read(snapshot -> head(snapshot, shard));
+  }
+
+  public static long head(Snapshot snapshot, int shard) {
+    return ShardLogs.of(shard).head(snapshot);
+  }
+
+  @Override
+  public List<ShardLogEntry> read(int shard, long after, int limit) {
+    try (Snapshot snapshot = percolator.snapshot()) {
+      return ShardLogs.of(shard).read(snapshot, after, limit).stream()
+          .map(e -> new ShardLogEntry(e.position(), e.value().at(), e.value().changes()))
+          .toList();
+    } catch (ExportLog.TrimmedException e) {
+      throw new PositionExpiredException(shard, after);
+    }
+  }
+
+  @Override
+  public Map<Url, IndexedPage> load(Collection<Url> urls) {
+    return percolator.read(snapshot -> load(snapshot, urls));
+  }
+
+  /** As {@link #load(Collection)}, at a snapshot. */
+  public static Map<Url, IndexedPage> load(Snapshot snapshot, Collection<Url> urls) {
+    return complete(snapshot, Rows.read(snapshot, urls, ShardStage.ENTRY));
+  }
+
+  @Override
+  public long copy(int shard, Consumer<IndexedPage> sink) {
+    try (Snapshot snapshot = percolator.snapshot();
+        Stream<Map.Entry<String, ShardEntry>> all =
+            snapshot.scan(RowRange.all(), ShardStage.ENTRY)) {
+      int shards = Layout.of(snapshot).shards();
+      Map<Url, ShardEntry> some = new LinkedHashMap<>();
+      for (Iterator<Map.Entry<String, ShardEntry>> rows = all.iterator(); rows.hasNext(); ) {
+        Map.Entry<String, ShardEntry> row = rows.next();
+        Url url = Url.fromKey(row.getKey());
+        if (url.shard(shards) == shard) {
+          some.put(url, row.getValue());
+        }
+        if (some.size() == COPIED_AT_ONCE || !rows.hasNext()) {
+          complete(snapshot, some).values().forEach(sink);
+          some.clear();
+        }
+      }
+      return head(snapshot, shard);
+    }
+  }
+
+  @Override
+  public AutoCloseable watch(int shard, Runnable listener) {
+    return percolator.listen(ShardLogs.of(shard).topic(), listener);
+  }
+
+  // A page can be newer than its entry. It is then on its way, and will be logged again.
+  private static Map<Url, IndexedPage> complete(Snapshot snapshot, Map<Url, ShardEntry> entries) {
+    Map<Url, Page> pages = Rows.read(snapshot, entries.keySet(), Pages.PAGE);
+    Map<Url, Double> ranks = Ranks.announced(snapshot, entries.keySet());
+    Map<Url, IndexedPage> loaded = new HashMap<>();
+    entries.forEach(
+        (url, entry) -> {
+          if (pages.get(url) instanceof Page.Content content && content.indexable()) {
+            Standing standing = entry.standing(ranks.getOrDefault(url, Ranks.BASE));
+            loaded.put(
+                url, new IndexedPage(url, entry.cluster(), content, entry.anchors(), standing));
+          }
+        });
+    return loaded;
+  }
+}
