@@ -1,5 +1,7 @@
 package dev.perk.serving.api;
 
+import java.time.Instant;
+import java.util.StringJoiner;
 import dev.perk.serving.replica.Order;
 import dev.perk.serving.replica.Signal;
 import dev.perk.serving.root.OverloadedException;
@@ -17,12 +19,10 @@ final class SearchParameters {
   private SearchParameters() {}
 
   static SearchRequest read(Call call, Order usualOrder, int usualSize) {
-    String site = call.query("site").orElse("").strip();
-    String query = call.query("q").orElse("");
     return refusing(
         () ->
             new SearchRequest(
-                site.isEmpty() || query.isBlank() ? query : query + " site:" + site,
+                call.query("q").orElse(""), filters(call),
                 call.intQuery("page", 1),
                 call.intQuery("size", usualSize),
                 call.query("sort")
@@ -31,6 +31,19 @@ final class SearchParameters {
                     .orElse(usualOrder),
                 call.query("explain").filter(Set.of("", "1", "true")::contains).isPresent(),
                 signals(call.query("without").orElse(""))));
+  }
+
+  /** The parameters that narrow a search, as operators. */
+  static String filters(Call call) {
+    SearchForm form = SearchForm.of(call);
+    StringJoiner filters = new StringJoiner(" ");
+    if (!form.site().isEmpty()) {
+      filters.add("site:" + form.site().replace(" ", "%20"));
+    }
+    if (!form.within().isEmpty()) {
+      filters.add(named(Period.values(), "within", form.within()).filter(Instant.now()));
+    }
+    return filters.toString();
   }
 
   /** Turns the root's refusals into HTTP's. */

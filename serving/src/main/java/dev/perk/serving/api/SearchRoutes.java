@@ -1,5 +1,7 @@
 package dev.perk.serving.api;
 
+import dev.perk.serving.web.HttpError;
+import dev.perk.serving.web.Template;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.serving.replica.Order;
 import dev.perk.serving.root.Root;
@@ -25,21 +27,49 @@ public final class SearchRoutes {
   /** Only what needs no store. */
   public static List<Route> of(Root root) {
     List<Route> routes = new ArrayList<>();
-    routes.add(Route.get("/api/search", call -> search(root, call)).alsoPublic());
+    AtomFeed atom = new AtomFeed(root);
+    Template openSearch = Template.beside(SearchRoutes.class, "opensearch.xml");
+    Reply script =
+        Reply.of("text/javascript", Template.resource(SearchRoutes.class, "search.js"))
+            .withHeader("Cache-Control", "max-age=3600");
+    Reply openApi =
+        Reply.of("application/json", Template.resource(SearchRoutes.class, "openapi.json"));
+    routes.add(Route.get("/", new SearchPage(root)::respond).alsoPublic());
+    routes.add(Route.get("/search.js", call -> script).alsoPublic());
+    routes.add(Route.get("/opensearch.xml", call -> describe(openSearch, call)).alsoPublic());
+    routes.add(Route.get("/api/search", call -> search(root, atom, call)).alsoPublic());
     routes.add(Route.get("/api/suggest", call -> suggest(root, call)).alsoPublic());
+    routes.add(Route.get("/api/openapi.json", call -> openApi));
     return routes;
   }
 
-  private static Reply search(Root root, Call call) {
+  private static Reply describe(Template openSearch, Call call) {
+    return Reply.of(
+        "application/opensearchdescription+xml", openSearch.render(Map.of("base", call.baseUrl())));
+  }
+
+  private static Reply search(Root root, AtomFeed atom, Call call) {
+    if (asksFor("atom", call)) {
+      return atom.respond(call);
+    }
     SearchRequest request = SearchParameters.read(call, Order.RELEVANCE, 10);
     return Reply.json(SearchParameters.refusing(() -> root.search(request)));
   }
 
   private static Reply suggest(Root root, Call call) {
     String query = call.query("q").orElse("");
-    List<String> suggestions = SearchParameters.refusing(() -> root.suggest(query));
-    return call.query("format").filter("opensearch"::equals).isPresent()
+    String filters = SearchParameters.filters(call);
+    List<String> suggestions = SearchParameters.refusing(() -> root.suggest(query, filters));
+    return asksFor("opensearch", call)
         ? Reply.json(List.of(query, suggestions))
         : Reply.json(Map.of("suggestions", suggestions));
+  }
+
+  private static boolean asksFor(String otherFormat, Call call) {
+    String format = call.query("format").orElse("json");
+    if (!format.equals("json") && !format.equals(otherFormat)) {
+      throw HttpError.badRequest("format must be json or " + otherFormat + ".");
+    }
+    return format.equals(otherFormat);
   }
 }

@@ -64,7 +64,7 @@ public final class ShardView {
   }
 
   public Hits search(ShardQuery query) throws IOException {
-    ParsedQuery parsed = ParsedQuery.parse(query.text());
+    ParsedQuery parsed = ParsedQuery.parse(query.text(), query.filters());
     BestHits best = new BestHits(query, new Ranking(parsed, query));
     best.collect(searcher, Matching.of(parsed));
     return best.hits(version());

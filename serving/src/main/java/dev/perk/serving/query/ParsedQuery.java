@@ -1,5 +1,6 @@
 package dev.perk.serving.query;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +31,17 @@ public record ParsedQuery(
   /** Reads any text at all: what is not an operator is words. */
   public static ParsedQuery parse(String text) {
     return new QueryParser(text).parse();
+  }
+
+  /** As {@link #parse(String)}, narrowed by operators that the text cannot undo. */
+  public static ParsedQuery parse(String text, String filters) {
+    ParsedQuery query = parse(text);
+    if (filters.isEmpty()) {
+      return query;
+    }
+    List<Condition> required = new ArrayList<>(query.required);
+    required.addAll(parse(filters).required);
+    return new ParsedQuery(required, query.excluded, query.words, query.pairs, query.symbols);
   }
 
   /** Every distinct term that is scored. */

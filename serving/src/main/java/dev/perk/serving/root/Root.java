@@ -68,12 +68,14 @@ public final class Root implements AutoCloseable {
   /**
    * Ways to finish the last word of a query, the likeliest first.
    *
+   * @param filters as in {@link SearchRequest}
    * @throws IllegalArgumentException if the query is too long
    * @throws OverloadedException at once, if too many searches are under way
    */
-  public List<String> suggest(String query) {
+  public List<String> suggest(String query, String filters) {
     SearchRequest.checkLength(query);
-    return admitted(scatter -> Suggestions.complete(query, scatter));
+    SearchRequest.checkLength(filters);
+    return admitted(scatter -> Suggestions.complete(query, filters, scatter));
   }
 
   private <T> T admitted(Function<Scatter, T> work) {

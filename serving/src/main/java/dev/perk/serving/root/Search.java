@@ -29,7 +29,7 @@ final class Search {
   Search(SearchRequest request, Scatter scatter) {
     this.request = request;
     this.scatter = scatter;
-    parsed = ParsedQuery.parse(request.query());
+    parsed = ParsedQuery.parse(request.query(), request.filters());
   }
 
   SearchResponse run(ResultsCache cache) {
@@ -49,8 +49,7 @@ final class Search {
   private Computed compute(List<Integer> shards, Statistics statistics) {
     int depth = request.page() * request.size();
     ShardQuery query =
-        new ShardQuery(
-            request.query(),
+        new ShardQuery(request.query(), request.filters(),
             request.order(),
             depth,
             request.without(),

@@ -8,17 +8,19 @@ import java.util.Set;
  * One page of one search. Past a limit, making one throws an {@link IllegalArgumentException} with
  * a sentence for the user.
  *
+ * @param filters operators that narrow the search whatever the query says, or empty
  * @param page from 1
  * @param without signals to leave out of the scores, to see what they add
  */
 public record SearchRequest(
-    String query, int page, int size, Order order, boolean explain, Set<Signal> without) {
+    String query, String filters, int page, int size, Order order, boolean explain, Set<Signal> without) {
   public static final int LONGEST_QUERY = 1000;
   public static final int LARGEST_SIZE = 100;
   public static final int DEEPEST_RESULT = 1000;
 
   public SearchRequest {
     checkLength(query);
+    checkLength(filters);
     if (size < 1 || size > LARGEST_SIZE) {
       throw new IllegalArgumentException("size must be from 1 to " + LARGEST_SIZE + ".");
     }
@@ -34,7 +36,7 @@ public record SearchRequest(
 
   /** The best results, by relevance. */
   public static SearchRequest of(String query, int page, int size) {
-    return new SearchRequest(query, page, size, Order.RELEVANCE, false, Set.of());
+    return new SearchRequest(query, "", page, size, Order.RELEVANCE, false, Set.of());
   }
 
   static void checkLength(String query) {

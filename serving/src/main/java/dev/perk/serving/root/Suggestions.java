@@ -1,5 +1,6 @@
 package dev.perk.serving.root;
 
+import java.util.regex.Pattern;
 import dev.perk.serving.analysis.Words;
 import dev.perk.serving.query.ParsedQuery;
 import dev.perk.serving.query.ParsedQuery.Typed;
@@ -25,6 +26,9 @@ final class Suggestions {
               word -> word.likeness() + POPULARITY * Math.log10((double) word.pages()))
           .reversed()
           .thenComparing(Candidate::word);
+
+  private static final Pattern FILTER_OR_EXCLUSION =
+      Pattern.compile("(?i)-?(?:site|lang|after|before):|-(?!-)");
 
   private Suggestions() {}
 
@@ -54,17 +58,22 @@ final class Suggestions {
   }
 
   /** The query with its last word finished, in ways that find something. */
-  static List<String> complete(String text, Scatter scatter) {
+  static List<String> complete(String text, String filters, Scatter scatter) {
     Words words = Words.of(text);
     int last = words.size() - 1;
     if (last < 0 || words.end(last) < text.length()) {
       return List.of();
     }
     String before = text.substring(0, words.start(last));
+    String chunk = before.substring(before.lastIndexOf(' ') + 1);
+    if (FILTER_OR_EXCLUSION.matcher(chunk).lookingAt()) {
+      return List.of();
+    }
+    String context = filters + " " + before.replaceFirst("(?i)(?:intitle:|\\bOR )$", "");
     String prefix = words.get(last).folded();
     return merge(
             scatter
-                .ask(scatter.allShards(), 1, replica -> replica.completions(before, prefix))
+                .ask(scatter.allShards(), 1, replica -> replica.completions(context, prefix))
                 .values())
         .stream()
         .limit(COMPLETIONS)

@@ -1,0 +1,64 @@
+package dev.perk.serving.api;
+
+import dev.perk.serving.replica.Order;
+import dev.perk.serving.replica.Summary;
+import dev.perk.serving.root.Root;
+import dev.perk.serving.root.SearchRequest;
+import dev.perk.serving.root.SearchResponse;
+import dev.perk.serving.web.Call;
+import dev.perk.serving.web.Reply;
+import dev.perk.serving.web.Template;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+/** A search as an Atom feed (RFC 4287), the newest pages first. */
+final class AtomFeed {
+  private static final int SIZE = 30;
+
+  /** XML 1.0 cannot hold these even when they are escaped. */
+  private static final Pattern NOT_XML = Pattern.compile("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF]");
+
+  record Entry(
+      String url, String title, String summary, Instant updated, @Nullable Instant published) {}
+
+  private final Root root;
+  private final Template template = Template.beside(AtomFeed.class, "feed.xml");
+
+  AtomFeed(Root root) {
+    this.root = root;
+  }
+
+  Reply respond(Call call) {
+    SearchRequest request = SearchParameters.read(call, Order.DATE, SIZE);
+    SearchResponse found = SearchParameters.refusing(() -> root.search(request));
+    SearchForm form = SearchForm.of(call);
+    List<Entry> entries = found.results().stream().map(AtomFeed::entry).toList();
+    Instant updated =
+        entries.stream().map(Entry::updated).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
+    Map<String, Object> model =
+        Map.of(
+            "query", clean(form.q()),
+            "self", call.baseUrl() + form.feedLink(),
+            "page", call.baseUrl() + form.link(),
+            "updated", updated,
+            "total", found.total(),
+            "entries", entries);
+    return Reply.of("application/atom+xml", template.render(model));
+  }
+
+  private static Entry entry(Summary result) {
+    return new Entry(
+        result.url(),
+        result.title().isBlank() ? result.url() : clean(result.title()),
+        clean(result.snippet()),
+        result.changedAt(),
+        result.publishedAt());
+  }
+
+  private static String clean(String text) {
+    return NOT_XML.matcher(text).replaceAll(" ");
+  }
+}
