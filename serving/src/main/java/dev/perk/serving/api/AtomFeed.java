@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+
 /** A search as an Atom feed (RFC 4287), the newest pages first. */
 final class AtomFeed {
   private static final int SIZE = 30;
@@ -40,12 +41,18 @@ final class AtomFeed {
         entries.stream().map(Entry::updated).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
     Map<String, Object> model =
         Map.of(
-            "query", clean(form.q()),
-            "self", call.baseUrl() + form.feedLink(),
-            "page", call.baseUrl() + form.link(),
-            "updated", updated,
-            "total", found.total(),
-            "entries", entries);
+            "query",
+            clean(form.q()),
+            "self",
+            call.baseUrl() + form.feedLink(),
+            "page",
+            call.baseUrl() + form.link(),
+            "updated",
+            updated,
+            "total",
+            found.total(),
+            "entries",
+            entries);
     return Reply.of("application/atom+xml", template.render(model));
   }
 

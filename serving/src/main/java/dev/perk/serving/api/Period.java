@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+
 /** How far back the parameter {@code within} reaches. */
 enum Period {
   DAY(1),

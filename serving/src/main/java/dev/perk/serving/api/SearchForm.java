@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * What a visitor has chosen, from which the page's links are made. They are relative, so that they
  * hold under any proxy's prefix. A choice that was not made is empty.

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+
 /** The page at {@code /}. It is whole without its script, which only adds comforts. */
 final class SearchPage {
   private static final int SIZE = 10;
@@ -95,7 +96,8 @@ final class SearchPage {
   }
 
   private static String count(SearchResponse found, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", found.total(), noun, found.total() == 1 ? "" : "s");
+    return String.format(
+        Locale.ROOT, "%,d %s%s", found.total(), noun, found.total() == 1 ? "" : "s");
   }
 
   private static List<Choice> orders(SearchForm form, Order order) {

@@ -1,17 +1,17 @@
 package dev.perk.serving.api;
 
-import java.time.Instant;
-import java.util.StringJoiner;
 import dev.perk.serving.replica.Order;
 import dev.perk.serving.replica.Signal;
 import dev.perk.serving.root.OverloadedException;
 import dev.perk.serving.root.SearchRequest;
 import dev.perk.serving.web.Call;
 import dev.perk.serving.web.HttpError;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** Reads a search from a request's parameters, the same way for JSON, Atom and the page. */
@@ -22,7 +22,8 @@ final class SearchParameters {
     return refusing(
         () ->
             new SearchRequest(
-                call.query("q").orElse(""), filters(call),
+                call.query("q").orElse(""),
+                filters(call),
                 call.intQuery("page", 1),
                 call.intQuery("size", usualSize),
                 call.query("sort")

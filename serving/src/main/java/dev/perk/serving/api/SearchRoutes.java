@@ -1,14 +1,14 @@
 package dev.perk.serving.api;
 
-import dev.perk.serving.web.HttpError;
-import dev.perk.serving.web.Template;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.serving.replica.Order;
 import dev.perk.serving.root.Root;
 import dev.perk.serving.root.SearchRequest;
 import dev.perk.serving.web.Call;
+import dev.perk.serving.web.HttpError;
 import dev.perk.serving.web.Reply;
 import dev.perk.serving.web.Route;
+import dev.perk.serving.web.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

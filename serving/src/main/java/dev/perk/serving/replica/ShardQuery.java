@@ -14,7 +14,8 @@ import java.util.Set;
  * @param budgetMillis after this long, the replica answers with what it has
  */
 public record ShardQuery(
-    String text, String filters,
+    String text,
+    String filters,
     Order order,
     int count,
     Set<Signal> without,

@@ -49,7 +49,9 @@ final class Search {
   private Computed compute(List<Integer> shards, Statistics statistics) {
     int depth = request.page() * request.size();
     ShardQuery query =
-        new ShardQuery(request.query(), request.filters(),
+        new ShardQuery(
+            request.query(),
+            request.filters(),
             request.order(),
             depth,
             request.without(),

@@ -13,7 +13,13 @@ import java.util.Set;
  * @param without signals to leave out of the scores, to see what they add
  */
 public record SearchRequest(
-    String query, String filters, int page, int size, Order order, boolean explain, Set<Signal> without) {
+    String query,
+    String filters,
+    int page,
+    int size,
+    Order order,
+    boolean explain,
+    Set<Signal> without) {
   public static final int LONGEST_QUERY = 1000;
   public static final int LARGEST_SIZE = 100;
   public static final int DEEPEST_RESULT = 1000;

@@ -1,6 +1,5 @@
 package dev.perk.serving.root;
 
-import java.util.regex.Pattern;
 import dev.perk.serving.analysis.Words;
 import dev.perk.serving.query.ParsedQuery;
 import dev.perk.serving.query.ParsedQuery.Typed;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Spelling corrections and autocomplete, merged from the words that the shards offer. */
 final class Suggestions {
