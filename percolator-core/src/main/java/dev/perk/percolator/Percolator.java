@@ -119,8 +119,16 @@ public final class Percolator implements AutoCloseable {
     return protocol.snapshot();
   }
 
-  /** Opens a snapshot of the past. Each table can be read as far back as its retention. */
+  /**
+   * Opens a snapshot of the past, exact to a millisecond of the oracle's clock. Each table can be
+   * read as far back as its retention.
+   *
+   * @throws IllegalArgumentException if the moment is before 1970 or in the future
+   */
   public Snapshot snapshotAt(Instant moment) {
+    if (!moment.isAfter(Instant.EPOCH) || moment.isAfter(Timestamps.toInstant(Long.MAX_VALUE))) {
+      throw new IllegalArgumentException("A snapshot must be between 1970 and now, not " + moment);
+    }
     return protocol.snapshotAt(Timestamps.at(moment));
   }
 

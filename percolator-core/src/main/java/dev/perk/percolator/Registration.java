@@ -32,6 +32,7 @@ final class Registration {
         changes.put(key, seconds);
       }
     }
+    boolean onlyNewTables = true;
     boolean bindsOthers = false;
     for (Observer observer : observers) {
       Watched watched = Watched.by(observer);
@@ -39,14 +40,17 @@ final class Registration {
       if (observer.trigger() instanceof Observer.OnColumn && facts.find(key).isEmpty()) {
         changes.put(key, now);
         bindsOthers = true;
+        onlyNewTables &= justCreated.contains(watched.table());
         if (observer.backfills()
-            && !(justCreated.contains(watched.table()) && parts.members().isAlone())) {
+            && !(justCreated.contains(watched.table()) && parts.members().isAloneNow())) {
           changes.put(Facts.backfillKey(watched.table(), watched.name()), 1L);
         }
       }
     }
     parts.catalog().set(changes, now);
-    if (bindsOthers && !parts.members().isAlone()) {
+    // A process that has lost its session can still write, but not to a table made a moment ago.
+    // One that joins after this question reads the catalog after our change.
+    if (bindsOthers && !(onlyNewTables && parts.members().isAloneNow())) {
       Thread.sleep(parts.catalog().lease().toMillis() + 1);
     }
   }

@@ -26,7 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.curator.framework.CuratorFramework;
@@ -72,8 +73,10 @@ final class Startup implements AutoCloseable {
   private Percolator start() throws IOException, InterruptedException, TimeoutException {
     CuratorFramework zooKeeper = connectToZooKeeper();
     Set<String> created = createTables();
-    CellStore hbase = new HBaseCellStore(settings.connection, settings.namespace, settings.metrics);
-    CellStore store = new SharingCellStore(settings.faults.apply(hbase));
+    CellStore hbase =
+        settings.faults.apply(
+            new HBaseCellStore(settings.connection, settings.namespace, settings.metrics));
+    CellStore store = new SharingCellStore(hbase);
     Catalog catalog = new Catalog(hbase, settings.lease);
 
     String root = "/percolator/" + settings.namespace;
@@ -97,7 +100,16 @@ final class Startup implements AutoCloseable {
     started.push(members);
     members.join(settings.patience);
 
-    ExecutorService helpers = Executors.newCachedThreadPool(Chores.daemons("percolator-regions"));
+    // A commit that is under way when we close finishes on its own thread.
+    ExecutorService helpers =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            Chores.daemons("percolator-regions"),
+            (refused, pool) -> refused.run());
     started.push(helpers::shutdownNow);
     Protocol.Parts parts =
         new Protocol.Parts(

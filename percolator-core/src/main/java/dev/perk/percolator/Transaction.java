@@ -19,6 +19,9 @@ public interface Transaction extends Snapshot {
   /** The most bytes of keys and compressed values in one transaction. */
   int MAX_BYTES = 128 << 20;
 
+  /** The longest topic, in characters. */
+  int MAX_TOPIC_LENGTH = 1000;
+
   <T> void set(String row, Column<T> column, T value);
 
   void delete(String row, Column<?> column);

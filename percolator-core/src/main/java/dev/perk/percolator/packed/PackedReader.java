@@ -74,18 +74,29 @@ public sealed class PackedReader<V> permits PackedEditor {
   }
 
   Map.Entry<String, BlockEdits> blockOf(String key) {
+    checkWellFormed(key);
     Map.Entry<String, BlockEdits> found = loaded(key);
     if (found != null) {
       return found;
-    }
-    if (key.startsWith(END)) {
-      throw new IllegalArgumentException("A key cannot begin with U+10FFFF.");
     }
     prefetch(List.of(key));
     if (loaded(key) == null) {
       search(key);
     }
     return Objects.requireNonNull(loaded(key), () -> rowPrefix + " has no block for " + key);
+  }
+
+  private static void checkWellFormed(String key) {
+    if (key.startsWith(END)) {
+      throw new IllegalArgumentException("A key cannot begin with U+10FFFF.");
+    }
+    for (int i = 0; i < key.length(); i++) {
+      // UTF-8 would turn it into '?', and so put the key out of order.
+      if (Character.isSurrogate(key.charAt(i)) && Character.isBmpCodePoint(key.codePointAt(i++))) {
+        throw new IllegalArgumentException(
+            "A key has half a surrogate pair at index " + (i - 1) + ".");
+      }
+    }
   }
 
   private void search(String key) {

@@ -118,6 +118,11 @@ public final class Members implements AutoCloseable {
     return others.isEmpty();
   }
 
+  /** As {@link #isAlone}, asked of ZooKeeper now. */
+  public boolean isAloneNow() {
+    return ask(() -> zooKeeper.getChildren().forPath(path).equals(List.of(Long.toHexString(id))));
+  }
+
   /** Calls a listener, which must not block, when a process joins or leaves. */
   public void onChange(Runnable listener) {
     listeners.add(listener);

@@ -56,7 +56,10 @@ final class Inbox {
         urgent.put(key, item);
       }
     }
-    notifications += item.notifications.add(notification) ? 1 : 0;
+    // A scan finds again what a wake-up has already brought.
+    if (!item.notifications.contains(notification.committed())) {
+      notifications += item.notifications.add(notification) ? 1 : 0;
+    }
     return true;
   }
 
@@ -78,11 +81,12 @@ final class Inbox {
     Map<String, Item> newUrgent = new LinkedHashMap<>();
     Map<String, Item> newOrdinary = new LinkedHashMap<>();
     for (Item item : items) {
-      Item later =
-          urgent.containsKey(item.key) ? urgent.remove(item.key) : ordinary.remove(item.key);
-      if (later != null) {
-        notifications -= later.notifications.size();
-        item.notifications.addAll(later.notifications);
+      for (Map<String, Item> others : List.of(urgent, ordinary, newUrgent, newOrdinary)) {
+        Item same = others.remove(item.key);
+        if (same != null) {
+          notifications -= same.notifications.size();
+          item.notifications.addAll(same.notifications);
+        }
       }
       notifications += item.notifications.size();
       (heedsUrgency && item.isUrgent() ? newUrgent : newOrdinary).put(item.key, item);

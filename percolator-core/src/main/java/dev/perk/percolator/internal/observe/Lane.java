@@ -8,11 +8,12 @@ import dev.perk.percolator.Observer;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.Notification;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +31,7 @@ final class Lane implements Runnable {
   private static final long LONGEST_REST = Duration.ofMillis(300).toNanos();
   private static final long CALM_AFTER = Duration.ofMillis(40).toNanos();
   private static final long LONGEST_BACKOFF_MILLIS = 2000;
+  private static final long BLOCKED_PAUSE = Duration.ofMillis(50).toNanos();
   private static final int TRIES_BEFORE_SETTING_ASIDE = 3;
 
   /** What a lane needs from the runtime. */
@@ -48,12 +50,18 @@ final class Lane implements Runnable {
   private final Inbox inbox;
   private final Meter handled;
   private final Timer runs;
-  private final Map<CellAddress, Integer> failures = new HashMap<>();
+  // Work whose writers have not finished. It waits apart, so that it holds up nothing else.
+  private final List<Inbox.Item> blocked = new ArrayList<>();
+  private long unblockAt;
+  private @Nullable CellAddress lastFailed;
+  private int failures;
   private int limit;
   private int setbacks;
   private int inHand;
   private boolean overflowed;
-  private boolean stopping;
+  private volatile boolean stopping;
+  // Read without the lock, for one lane's condition may ask it of another.
+  private volatile int backlog;
   private volatile boolean working;
   private volatile long restedAt = System.nanoTime() - CALM_AFTER;
 
@@ -75,6 +83,7 @@ final class Lane implements Runnable {
     boolean wasEmpty = inbox.isEmpty();
     overflowed |= !inbox.add(run.keyOf(notification), notification, System.nanoTime());
     working = true;
+    backlog = inbox.notifications() + inHand;
     if (wasEmpty || notification.urgent() || inbox.notifications() == limit) {
       notifyAll();
     }
@@ -88,8 +97,8 @@ final class Lane implements Runnable {
     return working || System.nanoTime() - restedAt < CALM_AFTER;
   }
 
-  synchronized int backlog() {
-    return inbox.notifications() + inHand;
+  int backlog() {
+    return backlog;
   }
 
   synchronized long lagNanos() {
@@ -103,28 +112,38 @@ final class Lane implements Runnable {
 
   @Override
   public void run() {
-    try {
-      for (List<Inbox.Item> batch = awaitBatch(); !batch.isEmpty(); batch = awaitBatch()) {
-        attempt(batch);
+    while (!stopping) {
+      try {
+        List<Inbox.Item> batch = awaitBatch();
+        if (!batch.isEmpty()) {
+          attempt(batch);
+        }
+      } catch (InterruptedException e) {
+        // An observer's own code can leave the flag set, so only stop() ends the lane.
+        log.debug("Observer {} was interrupted", observer.name());
       }
-    } catch (InterruptedException e) {
-      log.debug("Observer {} was told to stop at once", observer.name());
     }
   }
 
   private synchronized List<Inbox.Item> awaitBatch() throws InterruptedException {
     inHand = 0;
     while (!stopping) {
-      if (inbox.isEmpty()) {
-        if (overflowed) {
-          overflowed = false;
-          host.rescan();
-        }
+      long now = System.nanoTime();
+      if (!blocked.isEmpty() && now - unblockAt >= 0) {
+        inbox.putBack(blocked);
+        blocked.clear();
+      }
+      backlog = inbox.notifications();
+      if (inbox.isEmpty() && overflowed) {
+        overflowed = false;
+        host.rescan();
+      }
+      if (inbox.isEmpty() && blocked.isEmpty()) {
         working = false;
         wait();
         continue;
       }
-      long delay = delayNanos(System.nanoTime());
+      long delay = inbox.isEmpty() ? unblockAt - now : delayNanos(now);
       if (delay <= 0) {
         List<Inbox.Item> batch = inbox.take(run.itemsFor(limit));
         inHand = batch.stream().mapToInt(item -> item.notifications.size()).sum();
@@ -136,7 +155,7 @@ final class Lane implements Runnable {
   }
 
   private long delayNanos(long now) {
-    if (!inbox.hasUrgent() && observer.isHeld()) {
+    if (!inbox.hasUrgent() && isHeld()) {
       return CALM_AFTER / 2;
     }
     Duration patience = observer.patience();
@@ -145,6 +164,15 @@ final class Lane implements Runnable {
       return defers ? CALM_AFTER / 2 : 0;
     }
     return inbox.hasUrgent() || inbox.notifications() >= limit ? 0 : restedAt - now;
+  }
+
+  private boolean isHeld() {
+    try {
+      return observer.isHeld();
+    } catch (RuntimeException e) {
+      log.warn("The condition that holds observer {} failed; it runs", observer.name(), e);
+      return false;
+    }
   }
 
   private void attempt(List<Inbox.Item> batch) throws InterruptedException {
@@ -156,21 +184,32 @@ final class Lane implements Runnable {
       runs.update(took, TimeUnit.NANOSECONDS);
       handled.mark(outcome.handled());
       limit = (int) Math.min(2L * limit, observer.batchSize());
-      boolean mayRest = outcome.unfinished().isEmpty() && observer.patience().isZero();
+      boolean hasMore = !outcome.blocked() && !outcome.unfinished().isEmpty();
+      boolean mayRest = !hasMore && observer.patience().isZero();
       restedAt = began + took + (mayRest ? Math.min(REST_FACTOR * took, LONGEST_REST) : 0);
-      putBack(outcome.unfinished());
-      if (outcome.blocked() && outcome.handled() == 0) {
-        backOff(50);
+      setbacks = 0;
+      failures = 0;
+      if (outcome.blocked()) {
+        block(outcome.unfinished());
       } else {
-        setbacks = 0;
+        putBack(outcome.unfinished());
       }
     } catch (Run.Failure failure) {
-      putBack(isolate(failure) && run.itemsFor(2) > 1 ? List.of() : batch);
+      Thread.interrupted();
+      boolean setAside = isolate(failure);
+      if (setAside) {
+        Set<Notification> gone = Set.copyOf(failure.suspects);
+        batch.forEach(item -> item.notifications.removeAll(gone));
+      }
+      putBack(batch);
+      if (!setAside && failures > 0) {
+        backOff(100);
+      }
     } catch (ConflictException e) {
       limit = Math.max(1, limit / 2);
       putBack(batch);
       backOff(100);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       log.warn("Observer {} will try again: {}", observer.name(), e.getMessage(), e);
       putBack(batch);
       backOff(LONGEST_BACKOFF_MILLIS);
@@ -178,7 +217,7 @@ final class Lane implements Runnable {
   }
 
   /** Narrows down which cell the observer fails on, and returns true once it is set aside. */
-  private boolean isolate(Run.Failure failure) throws InterruptedException {
+  private boolean isolate(Run.Failure failure) {
     List<CellAddress> cells = failure.suspects.stream().map(Notification::cell).distinct().toList();
     limit = Math.max(1, cells.size() / 2);
     if (cells.size() != 1) {
@@ -186,20 +225,27 @@ final class Lane implements Runnable {
       return false;
     }
     CellAddress cell = cells.get(0);
-    if (failures.merge(cell, 1, Integer::sum) < TRIES_BEFORE_SETTING_ASIDE) {
-      backOff(100);
+    failures = cell.equals(lastFailed) ? failures + 1 : 1;
+    lastFailed = cell;
+    if (failures < TRIES_BEFORE_SETTING_ASIDE) {
       return false;
     }
     try {
       host.setAside(observer, failure.suspects, failure.reason);
     } catch (RuntimeException e) {
       log.warn("Could not set {} aside yet", cell, e);
-      backOff(LONGEST_BACKOFF_MILLIS);
       return false;
     }
     log.error("Observer {} keeps failing on {}; set aside", observer.name(), cell, failure.reason);
-    failures.clear();
+    failures = 0;
     return true;
+  }
+
+  private synchronized void block(List<Inbox.Item> items) {
+    if (blocked.isEmpty()) {
+      unblockAt = System.nanoTime() + BLOCKED_PAUSE;
+    }
+    blocked.addAll(items);
   }
 
   private synchronized void putBack(List<Inbox.Item> items) {

@@ -3,7 +3,6 @@ package dev.perk.percolator.internal.observe;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.percolator.Observer;
-import dev.perk.percolator.PercolatorException;
 import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.internal.txn.Compactions;
 import dev.perk.percolator.internal.txn.Protocol;
@@ -27,6 +26,8 @@ import org.slf4j.LoggerFactory;
 public final class ObserverRuntime implements Lane.Host, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ObserverRuntime.class);
   private static final Duration SAFETY_NET_INTERVAL = Duration.ofSeconds(10);
+  // Under load a scan wades through the backlog, so it is rarer, but a lost wake-up is still found.
+  private static final int INTERVALS_BETWEEN_BUSY_SCANS = 6;
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(5);
 
   private record Route(Observer observer, Run run, List<Lane> lanes) {}
@@ -101,7 +102,7 @@ public final class ObserverRuntime implements Lane.Host, AutoCloseable {
     wakeUps.sendTo(this::deliver, this::rescan);
     wakeUps.listen(SetAsideRows.TOPIC, setAside::mayHaveChanged);
     // Partitions have moved, or a writer has died before it could wake anyone.
-    parts.members().onChange(wakeUps::missed);
+    parts.members().onChange(wakeUps::lostTrack);
     laneThreads.forEach(Thread::start);
     if (!lanes.isEmpty()) {
       scanner.start();
@@ -123,16 +124,20 @@ public final class ObserverRuntime implements Lane.Host, AutoCloseable {
 
   private void scanWhenWanted() {
     try {
-      while (true) {
+      for (long round = 1; ; round++) {
         boolean wanted =
             scanWanted.tryAcquire(SAFETY_NET_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
         scanWanted.drainPermits();
         try {
-          if (wanted || (!isWorking() && parts.timestamps().lastCommit() != emptyAsOf)) {
+          boolean due = !isWorking() || round % INTERVALS_BETWEEN_BUSY_SCANS == 0;
+          if (wanted || (due && parts.timestamps().lastCommit() != emptyAsOf)) {
             scan();
           }
           backfill();
-        } catch (PercolatorException e) {
+        } catch (RuntimeException e) {
+          if (Thread.interrupted()) {
+            return;
+          }
           log.warn("Could not scan for notifications: {}", e.getMessage());
           Thread.sleep(1000);
           rescan();

@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A run of a queue's observer on one partition. It deletes the messages that it handles, so two
- * runs that take the same one conflict.
+ * A run of a queue's observer on one partition. It deletes the messages that it handles. Runs on
+ * one partition conflict, so they take effect one after another even while it changes hands.
  *
  * <p>Wake-ups can be lost or overtake each other, so they say only where to look. The run takes its
  * snapshot and then scans the partition's notifications, which shows every message in that snapshot
@@ -76,15 +76,19 @@ final class QueueRun<M> implements Run {
     try (StoreTransaction tx = protocol.begin()) {
       waiting = findWaiting(partition, item, tx.timestamp(), mostPacks);
       try {
+        tx.takeTurn(QueueRows.turn(queue, partition));
         take(tx, waiting, examined, taken, messages);
+        // The backlog ahead of an urgent message is hurried, but what it causes is not urgent.
+        if (urgent && examined.stream().anyMatch(Notification::urgent)) {
+          tx.markUrgent();
+        }
         if (!messages.isEmpty()) {
-          if (urgent) {
-            tx.markUrgent();
-          }
           handler.handle(tx, partition, queue.combine(Collections.unmodifiableList(messages)));
+        }
+        if (!taken.isEmpty()) {
           tx.commit();
         }
-      } catch (RuntimeException | Error e) {
+      } catch (Exception | Error e) {
         throw Blame.assign(e, examined);
       }
     }
@@ -107,7 +111,7 @@ final class QueueRun<M> implements Run {
           .filter(hint -> hint.cell().row().compareTo(lastSeen) > 0)
           .forEach(rest.notifications::add);
     }
-    return new Outcome(messages.size(), List.of(rest), done.isEmpty());
+    return new Outcome(messages.size(), List.of(rest), !cut || done.isEmpty());
   }
 
   private List<Notification> findWaiting(

@@ -8,11 +8,9 @@ import dev.perk.percolator.internal.txn.StoreTransaction;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.Notification;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A run of a column's or a signal's observer.
@@ -63,20 +61,22 @@ final class RowRun implements Run {
 
   @Override
   public Outcome run(List<Inbox.Item> batch, int limit, boolean urgent) {
-    Map<Long, Optional<Boolean>> fates = new HashMap<>();
+    Map<Long, Boolean> fates =
+        protocol.fatesOfWriters(batch.stream().flatMap(i -> i.notifications.stream()).toList());
     Map<CellAddress, Long> newestWriters = new LinkedHashMap<>();
     List<Notification> over = new ArrayList<>();
     List<Inbox.Item> unfinished = new ArrayList<>();
     for (Inbox.Item item : batch) {
       Inbox.Item rest = new Inbox.Item(item.key, item.sinceNanos);
       for (Notification notification : item.notifications) {
-        Optional<Boolean> committed = fateOf(notification, fates);
-        if (committed.isEmpty()) {
+        Boolean committed =
+            notification.primary() == null ? Boolean.TRUE : fates.get(notification.writerTs());
+        if (committed == null) {
           rest.notifications.add(notification);
           continue;
         }
         over.add(notification);
-        if (committed.get()) {
+        if (committed) {
           newestWriters.merge(notification.cell(), notification.writerTs(), Math::max);
         }
       }
@@ -89,15 +89,9 @@ final class RowRun implements Run {
     return new Outcome(handled, unfinished, !unfinished.isEmpty());
   }
 
-  private Optional<Boolean> fateOf(Notification notification, Map<Long, Optional<Boolean>> known) {
-    CellAddress primary = notification.primary();
-    return primary == null
-        ? Optional.of(true)
-        : known.computeIfAbsent(notification.writerTs(), ts -> protocol.hasCommitted(primary, ts));
-  }
-
   private int handle(
       Map<CellAddress, Long> newestWriters, List<Notification> over, boolean urgent) {
+    long setAsideEdition = setAside.edition();
     try (StoreTransaction tx = protocol.begin()) {
       if (urgent) {
         tx.markUrgent();
@@ -108,11 +102,11 @@ final class RowRun implements Run {
               : newestWriters.keySet().stream().map(CellAddress::row).toList();
       if (!rows.isEmpty()) {
         handler.handle(tx, rows);
-        setAside.forget(tx, observer, rows);
+        setAside.forget(tx, observer, rows, setAsideEdition);
         tx.commit();
       }
       return rows.size();
-    } catch (RuntimeException | Error e) {
+    } catch (Exception | Error e) {
       throw Blame.assign(e, over);
     }
   }

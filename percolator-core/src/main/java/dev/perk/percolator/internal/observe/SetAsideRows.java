@@ -15,9 +15,9 @@ import dev.perk.schema.CellAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The record of rows on which an observer kept failing. */
@@ -46,8 +46,9 @@ public final class SetAsideRows {
                       Instant.ofEpochMilli(in.number()),
                       in.text())));
 
-  // Spares almost every run a read.
-  private final Set<String> observersWithNone = ConcurrentHashMap.newKeySet();
+  private final AtomicLong edition = new AtomicLong(1);
+  // The edition at which each observer last had no record, which spares almost every run a read.
+  private final Map<String, Long> emptyAt = new ConcurrentHashMap<>();
 
   void add(Protocol protocol, String observer, CellAddress cell, Throwable failure) {
     String error = failure.toString();
@@ -68,16 +69,24 @@ public final class SetAsideRows {
   }
 
   void mayHaveChanged() {
-    observersWithNone.clear();
+    edition.incrementAndGet();
   }
 
-  /** Drops the records of rows on which the observer has now succeeded. */
-  void forget(Transaction tx, String observer, List<String> rows) {
-    if (observersWithNone.contains(observer)) {
+  long edition() {
+    return edition.get();
+  }
+
+  /**
+   * Drops the records of rows on which the observer has now succeeded.
+   *
+   * @param editionAtStart the {@link #edition} from before the transaction began
+   */
+  void forget(Transaction tx, String observer, List<String> rows, long editionAtStart) {
+    if (emptyAt.getOrDefault(observer, 0L) == editionAtStart) {
       return;
     }
     if (tx.scan(RowRange.prefix(PREFIX + observer + "/"), RECORD).findAny().isEmpty()) {
-      observersWithNone.add(observer);
+      emptyAt.put(observer, editionAtStart);
       return;
     }
     List<String> keys = rows.stream().map(row -> rowOf(observer, row)).toList();

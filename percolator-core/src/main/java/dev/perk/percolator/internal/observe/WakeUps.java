@@ -8,12 +8,14 @@ import dev.perk.percolator.internal.txn.CommitListener;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.Notification;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +27,7 @@ import org.slf4j.LoggerFactory;
 public final class WakeUps implements CommitListener, OracleClient.Listener {
   private static final Logger log = LoggerFactory.getLogger(WakeUps.class);
   private static final int MESSAGE_CHARS = 8_000;
+  private static final byte[] LOST_TRACK = new byte[0];
 
   private record Message(List<Notification> notifications, Collection<String> topics) {}
 
@@ -84,22 +87,34 @@ public final class WakeUps implements CommitListener, OracleClient.Listener {
     if (members.isAlone() || (foreign.isEmpty() && topics.isEmpty())) {
       return;
     }
-    List<Notification> some = new ArrayList<>();
+    broadcast(foreign, n -> n.cell().toString(), some -> new Message(some, List.of()));
+    broadcast(topics, topic -> topic, some -> new Message(List.of(), some));
+  }
+
+  private <T> void broadcast(
+      Collection<T> items, Function<T, String> text, Function<List<T>, Message> message) {
+    List<T> some = new ArrayList<>();
     int size = 0;
-    for (Notification notification : foreign) {
-      some.add(notification);
-      size += notification.cell().toString().length();
+    for (T item : items) {
+      some.add(item);
+      size += text.apply(item).length() + 1;
       if (size >= MESSAGE_CHARS) {
-        oracle.broadcast(CODEC.encode(new Message(some, List.of())));
+        oracle.broadcast(CODEC.encode(message.apply(some)));
         some.clear();
         size = 0;
       }
     }
-    oracle.broadcast(CODEC.encode(new Message(some, topics)));
+    if (!some.isEmpty()) {
+      oracle.broadcast(CODEC.encode(message.apply(some)));
+    }
   }
 
   @Override
   public void received(byte[] bytes) {
+    if (Arrays.equals(bytes, LOST_TRACK)) {
+      missed();
+      return;
+    }
     Message message = CODEC.decode(bytes);
     for (Notification notification : message.notifications()) {
       boolean unusedTaken = deliver.test(notification);
@@ -116,6 +131,7 @@ public final class WakeUps implements CommitListener, OracleClient.Listener {
   @Override
   public void lostTrack() {
     missed();
+    oracle.broadcast(LOST_TRACK);
   }
 
   @Override

@@ -33,6 +33,9 @@ public interface CellStore {
   /** Asks HBase to rewrite a family's files without its deleted cells. It does not wait. */
   void compact(String table, Family family);
 
+  /** Roughly how many bytes a table's files take. */
+  long sizeOf(String table);
+
   /** One version of one cell. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
   record RawCell(CellAddress cell, long timestamp, byte[] value) {}

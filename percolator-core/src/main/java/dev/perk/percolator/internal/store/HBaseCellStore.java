@@ -19,6 +19,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.RegionMetrics;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.Size;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
@@ -165,7 +168,7 @@ public final class HBaseCellStore implements CellStore {
       return response.getProcessed();
     } catch (IOException | ServiceException | RuntimeException e) {
       if (isOutOfRange(e)) {
-        edits.stream().map(Edit::cell).distinct().forEach(this::locateAgainIfStale);
+        forgetRegions(first.table());
         throw new RegionChangedException(e);
       }
       throw unavailable("write to " + first.table(), e);
@@ -181,11 +184,11 @@ public final class HBaseCellStore implements CellStore {
     return false;
   }
 
-  private void locateAgainIfStale(CellAddress cell) {
-    try (RegionLocator locator = connection.getRegionLocator(tableName(cell.table()))) {
-      locator.getRegionLocation(cell.rowBytes(), true);
+  private void forgetRegions(String table) {
+    try (RegionLocator locator = connection.getRegionLocator(tableName(table))) {
+      locator.clearRegionLocationCache();
     } catch (IOException e) {
-      throw unavailable("find the regions of " + cell.table(), e);
+      throw unavailable("find the regions of " + table, e);
     }
   }
 
@@ -205,6 +208,21 @@ public final class HBaseCellStore implements CellStore {
       admin.majorCompact(tableName(table), family.bytes());
     } catch (IOException e) {
       throw unavailable("compact " + table, e);
+    }
+  }
+
+  @Override
+  public long sizeOf(String table) {
+    try (Admin admin = connection.getAdmin()) {
+      double bytes = 0;
+      for (ServerName server : admin.getRegionServers()) {
+        for (RegionMetrics region : admin.getRegionMetrics(server, tableName(table))) {
+          bytes += region.getStoreFileSize().get(Size.Unit.BYTE);
+        }
+      }
+      return (long) bytes;
+    } catch (IOException e) {
+      throw unavailable("measure " + table, e);
     }
   }
 

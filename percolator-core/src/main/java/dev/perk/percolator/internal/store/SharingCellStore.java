@@ -112,4 +112,9 @@ public final class SharingCellStore implements CellStore {
   public void compact(String table, Family family) {
     store.compact(table, family);
   }
+
+  @Override
+  public long sizeOf(String table) {
+    return store.sizeOf(table);
+  }
 }

@@ -55,7 +55,10 @@ final class Commit {
               finish(group, startTs, commitTs);
             }
           });
-    } catch (StoreUnavailableException e) {
+    } catch (ConflictException | CommitUnknownException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Any other exception would tell the caller to roll back what may have committed.
       if (!committed.get()) {
         throw new CommitUnknownException(startTs, e);
       }
@@ -78,12 +81,14 @@ final class Commit {
     }
     CellAddress primary = group.get(0).cell();
     CellState fate = States.of(store, primary, startTs).orElse(null);
-    if (fate instanceof CellState.Rollback) {
+    // Once a commit record has been collected, a latecomer can put a rollback in its place.
+    if (fate instanceof CellState.Rollback && !locks.mayBeForgotten(startTs)) {
       throw Prewrite.conflict(ConflictException.Kind.ROLLED_BACK, primary, startTs, startTs);
     }
     if (!(fate instanceof CellState.Commit)) {
       throw new CommitUnknownException(
-          startTs, new IllegalStateException("Its record on " + primary + " has been collected."));
+          startTs,
+          new IllegalStateException("Its record on " + primary + " may have been collected."));
     }
     committed.set(true);
     finish(group, startTs, commitTs);

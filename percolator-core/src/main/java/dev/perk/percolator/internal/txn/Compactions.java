@@ -17,7 +17,11 @@ public final class Compactions {
 
   // Only pending notifications survive a compaction of their family, so it is cheap to do often.
   private static final long NOTIFICATIONS_WORTH_COMPACTING = 10_000;
-  private static final long VERSIONS_WORTH_COMPACTING = 100_000;
+  private static final long BYTES_WORTH_COMPACTING = 8 << 20;
+  // A compaction rewrites all that lives, so in a large table it must wait for more garbage.
+  private static final int TABLE_BYTES_PER_DEAD_BYTE = 4;
+  private static final int TYPICAL_STATE_BYTES = 100;
+  private static final int TYPICAL_DATA_BYTES = 4000;
 
   private record Store(String table, Family family) {}
 
@@ -35,16 +39,24 @@ public final class Compactions {
   public void requestThoseDue() {
     deletes.forEach(
         (key, count) -> {
-          boolean notifications = key.family() == Family.NOTIFY;
-          if (count
-              >= (notifications ? NOTIFICATIONS_WORTH_COMPACTING : VERSIONS_WORTH_COMPACTING)) {
-            deletes.remove(key);
-            try {
+          try {
+            if (isDue(key, count)) {
+              deletes.remove(key);
               store.compact(key.table(), key.family());
-            } catch (StoreUnavailableException e) {
-              log.warn("Leaving the compaction of {} to HBase's own schedule", key, e);
             }
+          } catch (StoreUnavailableException e) {
+            deletes.remove(key);
+            log.warn("Leaving the compaction of {} to HBase's own schedule", key, e);
           }
         });
+  }
+
+  private boolean isDue(Store key, long count) {
+    if (key.family() == Family.NOTIFY) {
+      return count >= NOTIFICATIONS_WORTH_COMPACTING;
+    }
+    long bytes = count * (key.family() == Family.DATA ? TYPICAL_DATA_BYTES : TYPICAL_STATE_BYTES);
+    return bytes >= BYTES_WORTH_COMPACTING
+        && bytes * TABLE_BYTES_PER_DEAD_BYTE >= store.sizeOf(key.table());
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class DeadVersions {
   private final long floor;
   private long lookAgainFrom;
+  private long states;
+  private long payloads;
   private @Nullable CellAddress finished;
 
   DeadVersions(long floor) {
@@ -26,9 +28,11 @@ final class DeadVersions {
   List<Edit> next(CellAddress cell, CellState state) {
     long startTs = state.startTs();
     if (cell.equals(finished)) {
+      count(state);
       return List.of();
     }
     if (!(state instanceof CellState.Commit commit)) {
+      count(state);
       // A rollback, or a lock whose transaction is below the commit floor and has been settled.
       return List.of(
           Edit.deleteVersion(cell, Family.DATA, startTs),
@@ -40,6 +44,7 @@ final class DeadVersions {
     }
     Change change = commit.change();
     if (change.kind() == Change.Kind.PROTECT) {
+      count(state);
       return List.of(Edit.deleteVersion(cell, Family.STATE, startTs));
     }
     finished = cell;
@@ -47,10 +52,29 @@ final class DeadVersions {
     if (change.first() && !deleted) {
       return List.of();
     }
+    // What it replaced may be too old to be shown to us, and was most likely of the same kind.
+    count(state);
     // The data goes first: after a crash between the two, the state still leads us here.
     long upTo = deleted ? startTs : startTs - 1;
     return List.of(
         Edit.deleteUpTo(cell, Family.DATA, upTo), Edit.deleteUpTo(cell, Family.STATE, upTo));
+  }
+
+  private void count(CellState dead) {
+    states++;
+    if (dead instanceof CellState.Commit commit && commit.change().kind() == Change.Kind.STORED) {
+      payloads++;
+    }
+  }
+
+  /** About how many states the deletes so far have covered. */
+  long states() {
+    return states;
+  }
+
+  /** About how many long values the deletes so far have covered. */
+  long payloads() {
+    return payloads;
   }
 
   long lookAgainFrom() {

@@ -134,18 +134,19 @@ public final class GarbageCollection {
         raw -> {
           deletes.addAll(dead.next(raw.cell(), States.decode(raw)));
           if (deletes.size() >= EDITS_PER_WRITE) {
-            delete(table, deletes);
+            delete(deletes);
           }
           return true;
         });
-    delete(table, deletes);
+    delete(deletes);
+    compactions.deleted(table, Family.STATE, dead.states());
+    compactions.deleted(table, Family.DATA, dead.payloads());
     return dead.lookAgainFrom();
   }
 
-  private void delete(String table, List<Edit> deletes) {
+  private void delete(List<Edit> deletes) {
     parts.groups().write(deletes);
     collected.inc(deletes.size());
-    deletes.forEach(edit -> compactions.deleted(table, edit.family(), 1));
     deletes.clear();
   }
 }

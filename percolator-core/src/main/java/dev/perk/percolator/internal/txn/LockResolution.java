@@ -9,13 +9,17 @@ import dev.perk.percolator.internal.members.OpenSnapshots;
 import dev.perk.percolator.internal.store.Catalog;
 import dev.perk.percolator.internal.store.CellStore;
 import dev.perk.percolator.internal.store.CellStore.Condition;
+import dev.perk.percolator.internal.store.CellStore.Read;
 import dev.perk.percolator.internal.store.Facts;
 import dev.perk.percolator.internal.store.RegionGroups;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.CellState;
 import dev.perk.schema.CellState.Lock;
+import dev.perk.schema.Family;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -87,7 +91,7 @@ final class LockResolution {
   private boolean trySettle(List<CellAddress> cells, Lock lock, boolean force) {
     long startTs = lock.startTs();
     // Its real locks are long settled, so this is a repeated prewrite that arrived very late.
-    if (startTs < catalog.current().get(Facts.SETTLED_BELOW)) {
+    if (mayBeForgotten(startTs)) {
       rollBack(cells, startTs);
       return true;
     }
@@ -108,19 +112,38 @@ final class LockResolution {
     return true;
   }
 
+  /** Whether collection has settled the transaction's locks, and so may drop its records. */
+  boolean mayBeForgotten(long startTs) {
+    return startTs < catalog.current().get(Facts.SETTLED_BELOW);
+  }
+
+  /** Whether a lock's transaction is known to commit after a snapshot, if it commits at all. */
+  boolean isTooLateFor(Lock lock, long snapshot) {
+    return lock.owner() == members.id() && open.cannotCommitBy(lock.startTs(), snapshot);
+  }
+
   /**
-   * The fate of the transaction that wrote a notification, if it has one yet. A dead one is rolled
-   * back. One whose record has been collected is reported as committed.
+   * Whether each of some transactions, given by start and primary, has committed. Those that are
+   * alive and undecided are left out, and dead ones are rolled back. One that may be forgotten is
+   * reported as committed, since a needless run of an observer is harmless and a lost one is not.
    */
-  Optional<Boolean> hasCommitted(CellAddress primary, long startTs) {
-    CellState fate = States.of(store, primary, startTs).orElse(null);
-    if (fate instanceof Lock lock) {
-      if (members.mayBeRunning(lock.owner(), startTs)) {
-        return Optional.empty();
+  Map<Long, Boolean> haveCommitted(Map<Long, CellAddress> primaries) {
+    List<Read> reads = new ArrayList<>();
+    primaries.forEach((startTs, cell) -> reads.add(Read.exactly(cell, Family.STATE, startTs)));
+    List<Optional<CellState>> states = States.read(store, reads);
+    Map<Long, Boolean> committed = new HashMap<>();
+    for (int i = 0; i < reads.size(); i++) {
+      long startTs = reads.get(i).from();
+      CellState fate = states.get(i).orElse(null);
+      if (fate instanceof Lock lock) {
+        if (members.mayBeRunning(lock.owner(), startTs)) {
+          continue;
+        }
+        fate = rollback.decide(reads.get(i).cell(), startTs);
       }
-      fate = rollback.decide(primary, startTs);
+      committed.put(startTs, !(fate instanceof CellState.Rollback) || mayBeForgotten(startTs));
     }
-    return Optional.of(!(fate instanceof CellState.Rollback));
+    return committed;
   }
 
   void rollForward(List<CellAddress> cells, long startTs, long commitTs) {

@@ -16,14 +16,20 @@ import dev.perk.percolator.internal.store.RegionGroups;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.CellState;
 import dev.perk.schema.Family;
+import dev.perk.schema.Notification;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
 /** The protocol's steps, wired together once for all of a process's transactions. */
 public final class Protocol {
+  private static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(1);
+
   /** What the steps work with. */
   public record Parts(
       CellStore store,
@@ -75,17 +81,33 @@ public final class Protocol {
   }
 
   public Snapshot snapshotAt(long timestamp) {
-    // Transactions could still commit beneath a snapshot of the future.
-    if (timestamp > parts.timestamps().next()) {
-      throw new IllegalArgumentException(
-          Timestamps.toInstant(timestamp) + " is in the future; a snapshot cannot be.");
-    }
+    awaitPassing(timestamp);
     return new StoreSnapshot(this, timestamp, parts.open().openPast(timestamp));
   }
 
-  /** Whether a notification's writer committed; empty while it is alive and undecided. */
-  public Optional<Boolean> hasCommitted(CellAddress primary, long startTs) {
-    return locks.hasCommitted(primary, startTs);
+  // Transactions could still commit beneath a snapshot that the oracle's clock has not passed.
+  private void awaitPassing(long timestamp) {
+    for (long ahead; (ahead = timestamp - parts.timestamps().next()) >= 0; ) {
+      if (ahead > CLOCK_TOLERANCE.toNanos()) {
+        throw new IllegalArgumentException(
+            Timestamps.toInstant(timestamp) + " is in the future; a snapshot cannot be.");
+      }
+      LockSupport.parkNanos(ahead);
+    }
+  }
+
+  /**
+   * Whether each writer of these notifications committed, by its start. Those that are alive and
+   * undecided are left out.
+   */
+  public Map<Long, Boolean> fatesOfWriters(Collection<Notification> notifications) {
+    Map<Long, CellAddress> primaries = new HashMap<>();
+    for (Notification notification : notifications) {
+      if (notification.primary() != null) {
+        primaries.put(notification.writerTs(), notification.primary());
+      }
+    }
+    return locks.haveCommitted(primaries);
   }
 
   public List<HeldLock> heldLocks(int limit) {

@@ -1,6 +1,7 @@
 package dev.perk.percolator.internal.txn;
 
 import dev.perk.percolator.Queue;
+import dev.perk.schema.CellAddress;
 
 /**
  * Where a queue's messages are: {@code queue/NAME/PARTITION/SENDER}. The sender is its start
@@ -16,6 +17,11 @@ public final class QueueRows {
   /** Timestamps have 19 digits from 2001 to 2262, so these rows sort by time. */
   public static String row(Queue<?> queue, int partition, long senderTs) {
     return prefix(queue, partition) + senderTs;
+  }
+
+  /** The cell that every run on a partition writes, so that each sees all that the last one did. */
+  public static CellAddress turn(Queue<?> queue, int partition) {
+    return new CellAddress(queue.column().table().name(), prefix(queue, partition), "~turn");
   }
 
   public static int partitionOf(String row) {

@@ -106,12 +106,12 @@ final class SnapshotRead {
     }
   }
 
-  private static @Nullable CellState firstDecisive(List<RawCell> versions, long snapshot) {
+  private @Nullable CellState firstDecisive(List<RawCell> versions, long snapshot) {
     for (RawCell raw : versions) {
       CellState state = States.decode(raw);
-      if (state instanceof Lock
+      if ((state instanceof Lock lock && !locks.isTooLateFor(lock, snapshot))
           || (state instanceof CellState.Commit commit
-              && commit.commitTs() < snapshot
+              && commit.commitTs() <= snapshot
               && commit.change().kind() != Change.Kind.PROTECT)) {
         return state;
       }

@@ -44,7 +44,7 @@ public final class States {
     return read(store, cells.stream().map(Read::newest).toList());
   }
 
-  private static List<Optional<CellState>> read(CellStore store, List<Read> reads) {
+  static List<Optional<CellState>> read(CellStore store, List<Read> reads) {
     return store.read(reads).stream()
         .map(versions -> versions.stream().findFirst().map(States::decode))
         .toList();

@@ -27,7 +27,10 @@ import org.slf4j.LoggerFactory;
 public final class StoreTransaction extends StoreSnapshot implements Transaction {
   private static final Logger log = LoggerFactory.getLogger(StoreTransaction.class);
 
+  private static final int MOST_REMEMBERED_READS = 50_000;
+
   private final WriteBuffer buffer = new WriteBuffer();
+  private final Map<CellAddress, Found> alreadyFound = new HashMap<>();
   private final Map<CellAddress, Boolean> hasVersions = new HashMap<>();
   private final Map<CellAddress, Pack<?>> packs = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();
@@ -47,11 +50,22 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
 
   @Override
   Map<CellAddress, Found> find(List<CellAddress> cells) {
-    Map<CellAddress, Found> found = super.find(cells);
-    // It is only a hint to the prewrite, so a transaction that reads a great deal can do without.
-    if (hasVersions.size() < MAX_CELLS) {
-      found.forEach((cell, version) -> hasVersions.put(cell, version.hasVersions()));
+    Map<CellAddress, Found> found = new HashMap<>();
+    List<CellAddress> unread = new ArrayList<>();
+    for (CellAddress cell : cells) {
+      Found known = alreadyFound.get(cell);
+      if (known == null) {
+        unread.add(cell);
+      } else {
+        found.put(cell, known);
+      }
     }
+    Map<CellAddress, Found> fresh = super.find(unread);
+    // It only saves reads, so a transaction that reads a great deal can do without.
+    if (alreadyFound.size() < MOST_REMEMBERED_READS) {
+      alreadyFound.putAll(fresh);
+    }
+    found.putAll(fresh);
     return found;
   }
 
@@ -154,6 +168,12 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
     buffer.notifyOf(cell);
   }
 
+  /** Makes this transaction conflict with any concurrent one that takes the same turn. */
+  public void takeTurn(CellAddress turn) {
+    buffer.set(turn, new byte[0]);
+    hasVersions.put(turn, true);
+  }
+
   /** Records which version of a cell its observer has seen. Two runs that both do so conflict. */
   public void acknowledge(CellAddress observed, long version) {
     buffer.set(Acknowledgment.cellOf(observed), Codec.LONG.encode(version));
@@ -161,8 +181,11 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
 
   /** For each of an observed column's cells, its version and what has been acknowledged. */
   public Map<CellAddress, Acknowledgment> acknowledgments(List<CellAddress> observed) {
-    List<CellAddress> cells = new ArrayList<>(observed);
-    observed.forEach(cell -> cells.add(Acknowledgment.cellOf(cell)));
+    List<CellAddress> cells = new ArrayList<>();
+    for (CellAddress cell : observed) {
+      cells.add(cell);
+      cells.add(Acknowledgment.cellOf(cell));
+    }
     Map<CellAddress, Found> found = find(cells);
     Map<CellAddress, Acknowledgment> result = new LinkedHashMap<>();
     for (CellAddress cell : observed) {
@@ -197,6 +220,11 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
   @Override
   public void announce(String topic) {
     checkOpen();
+    if (topic.length() > MAX_TOPIC_LENGTH) {
+      throw new IllegalArgumentException(
+          "A topic has %d characters, and the limit is %d."
+              .formatted(topic.length(), MAX_TOPIC_LENGTH));
+    }
     topics.add(topic);
   }
 
@@ -227,7 +255,11 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
             buffer.notifyOf(cell);
             hasVersions.put(cell, false);
           });
-      buffer.all().forEach(write -> write.hasVersions = hasVersions.get(write.cell()));
+      for (Write write : buffer.all()) {
+        Found found = alreadyFound.get(write.cell());
+        write.hasVersions =
+            found == null ? hasVersions.get(write.cell()) : Boolean.valueOf(found.hasVersions());
+      }
       notifications = protocol.twoPhaseCommit.run(timestamp(), buffer.all(), urgent);
     } finally {
       close();

@@ -7,6 +7,7 @@ import dev.perk.percolator.CommitUnknownException;
 import dev.perk.percolator.ConflictException;
 import dev.perk.percolator.PercolatorException;
 import dev.perk.percolator.SnapshotTooOldException;
+import dev.perk.percolator.internal.members.OpenSnapshots;
 import dev.perk.percolator.internal.store.Catalog;
 import dev.perk.percolator.internal.store.CellStore;
 import dev.perk.percolator.internal.store.Facts;
@@ -28,6 +29,7 @@ final class TwoPhaseCommit {
 
   private final Catalog catalog;
   private final TimestampSource timestamps;
+  private final OpenSnapshots open;
   private final long owner;
   private final CommitListener listener;
   private final LockResolution locks;
@@ -43,6 +45,7 @@ final class TwoPhaseCommit {
     RegionGroups groups = parts.groups();
     this.catalog = parts.catalog();
     this.timestamps = parts.timestamps();
+    this.open = parts.open();
     this.owner = parts.members().id();
     this.listener = listener;
     this.locks = locks;
@@ -73,7 +76,7 @@ final class TwoPhaseCommit {
           new Prewrite.Writer(startTs, owner, primary, urgent), writes, attempted::addAll);
       checkMayCommit(catalog.current(), startTs, locking);
       // Only now: a snapshot with a later timestamp must find a lock or a record on every cell.
-      long commitTs = timestamps.nextForCommit();
+      long commitTs = open.takeCommitTs(startTs, timestamps::nextForCommit);
       if (primary != null) {
         commit.commit(locking, startTs, commitTs);
       }
