@@ -1,5 +1,7 @@
 package dev.perk.serving;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.perk.observers.page.Url;
 import dev.perk.observers.shard.IndexedPage;
 import dev.perk.observers.shard.PositionExpiredException;
@@ -8,6 +10,7 @@ import dev.perk.observers.shard.ShardChange.Kind;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.observers.shard.ShardLogEntry;
 import dev.perk.observers.shard.Standing;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,23 +19,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 
 /** The chain's side of the contract, for tests of what lies on serving's side. */
 public final class MemoryFeed implements ShardFeed {
-  private final String generation = UUID.randomUUID().toString();
+  private volatile String generation;
   private final Map<Url, IndexedPage> pages = new HashMap<>();
   private final List<List<ShardLogEntry>> logs = new ArrayList<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final long[] trimmedTo;
+  private volatile long[] trimmedTo;
+  private volatile CountDownLatch copyGate = new CountDownLatch(0);
   private boolean down;
   private int copies;
 
   public MemoryFeed(int shards) {
+    divide(shards);
+  }
+
+  /** Starts a new generation, with empty logs. */
+  public synchronized void divide(int shards) {
+    generation = UUID.randomUUID().toString();
     trimmedTo = new long[shards];
+    logs.clear();
     for (int shard = 0; shard < shards; shard++) {
       logs.add(new ArrayList<>());
     }
+    listeners.forEach(Runnable::run);
+  }
+
+  /** Makes rebuilds wait until the latch is opened. */
+  public CountDownLatch holdCopies() {
+    copyGate = new CountDownLatch(1);
+    return copyGate;
   }
 
   public synchronized void put(IndexedPage page) {
@@ -116,7 +135,12 @@ public final class MemoryFeed implements ShardFeed {
   }
 
   @Override
-  public synchronized long copy(int shard, Consumer<IndexedPage> sink) {
+  public long copy(int shard, Consumer<IndexedPage> sink) {
+    await().pollDelay(Duration.ZERO).forever().until(() -> copyGate.getCount() == 0);
+    return copyNow(shard, sink);
+  }
+
+  private synchronized long copyNow(int shard, Consumer<IndexedPage> sink) {
     checkUp();
     copies++;
     pages.values().stream().filter(page -> page.url().shard(shardCount()) == shard).forEach(sink);

@@ -29,7 +29,7 @@ public final class TestIndex implements AutoCloseable {
   public TestIndex(MemoryFeed feed, Path folder, int replicasPerShard) throws IOException {
     this.feed = feed;
     shards = LocalShards.open(feed, folder, replicasPerShard, metrics);
-    root = new Root(feed.shardCount(), shards::replicas, PATIENT, metrics);
+    root = new Root(shards::replicas, PATIENT, metrics);
     catchUp();
   }
 

@@ -18,6 +18,16 @@ final class CurrentView {
     replace(new Shown(view, view.position(), view.pages()));
   }
 
+  /** Goes on showing the view, which no longer stands for any position in the log. */
+  void outdate() {
+    Shown last = shown;
+    shown = new Shown(last.view(), -1, last.pages());
+  }
+
+  boolean isShowing() {
+    return shown.view() != null;
+  }
+
   void withdraw() throws IOException {
     replace(NOTHING);
   }

@@ -24,13 +24,16 @@ public final class LocalReplica implements Replica {
 
   private final String name;
   private final int shard;
+  private final int shardCount;
   private final CurrentView current = new CurrentView();
   private final LogFollower follower;
 
-  LocalReplica(ShardFeed feed, int shard, Path folder, MetricRegistry metrics) throws IOException {
+  LocalReplica(ShardFeed feed, int shard, int shardCount, Path folder, MetricRegistry metrics)
+      throws IOException {
     this.name = String.valueOf(folder.getFileName());
     this.shard = shard;
-    follower = new LogFollower(feed, shard, folder, current, metrics);
+    this.shardCount = shardCount;
+    follower = new LogFollower(feed, shard, shardCount, folder, current, metrics);
     follower.start();
   }
 
@@ -42,6 +45,16 @@ public final class LocalReplica implements Replica {
   @Override
   public int shard() {
     return shard;
+  }
+
+  @Override
+  public int shardCount() {
+    return shardCount;
+  }
+
+  /** Whether it can be searched. One that is rebuilding can, if its earlier index was sound. */
+  public boolean answers() {
+    return current.isShowing();
   }
 
   /** The log position that searches see, or -1 while rebuilding. */

@@ -3,25 +3,45 @@ package dev.perk.serving.local;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.shard.ShardFeed;
-import dev.perk.serving.replica.Replica;
+import dev.perk.serving.replica.DaemonThreads;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The replicas that this process holds. Safe for many threads. */
+/**
+ * The replicas that this process holds. Safe for many threads.
+ *
+ * <p>When the feed's number of shards changes, new replicas are built beside the old, which go on
+ * answering until every new shard can.
+ */
 public final class LocalShards implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalShards.class);
   private static final String PAGES_GAUGE = "serving.pages";
+  private static final Duration DIVISION_CHECK = Duration.ofSeconds(1);
 
-  private final List<LocalReplica> replicas;
-  private final MetricRegistry metrics;
+  private final Division.Plan plan;
+  private final ScheduledExecutorService checks =
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("shard-count"));
 
-  private LocalShards(List<LocalReplica> replicas, MetricRegistry metrics) {
-    this.replicas = List.copyOf(replicas);
-    this.metrics = metrics;
+  // The same, except while the pages are being divided anew.
+  private volatile Division answering;
+  private volatile Division following;
+
+  private LocalShards(Division.Plan plan) throws IOException {
+    this.plan = plan;
+    following = plan.open(plan.feed().shardCount());
+    answering = following;
+    plan.deleteAllBut(following.shardCount());
   }
 
   /**
@@ -33,88 +53,106 @@ public final class LocalShards implements AutoCloseable {
   public static LocalShards open(
       ShardFeed feed, Path folder, int replicasPerShard, MetricRegistry metrics)
       throws IOException {
-    List<Integer> all = IntStream.range(0, feed.shardCount()).boxed().toList();
-    return open(feed, folder, all, replicasPerShard, metrics);
+    return open(feed, folder, shard -> true, replicasPerShard, metrics);
   }
 
-  /** Opens replicas of only these shards. */
+  /** Opens replicas of only the shards that pass a test, such as the even ones. */
   public static LocalShards open(
-      ShardFeed feed,
-      Path folder,
-      Collection<Integer> shards,
-      int replicasPerShard,
-      MetricRegistry metrics)
+      ShardFeed feed, Path folder, IntPredicate holds, int replicasPerShard, MetricRegistry metrics)
       throws IOException {
     if (replicasPerShard < 1) {
       throw new IllegalArgumentException("A shard needs at least one replica.");
     }
-    List<LocalReplica> replicas = new ArrayList<>();
-    try {
-      for (int shard : shards) {
-        for (int copy = 0; copy < replicasPerShard; copy++) {
-          String name = "shard-" + shard + "-replica-" + copy;
-          replicas.add(new LocalReplica(feed, shard, folder.resolve(name), metrics));
-        }
-      }
-    } catch (IOException | RuntimeException e) {
-      replicas.forEach(LocalReplica::close);
-      throw e;
-    }
-    LocalShards opened = new LocalShards(replicas, metrics);
+    LocalShards opened =
+        new LocalShards(new Division.Plan(feed, folder, holds, replicasPerShard, metrics));
     metrics.gauge(PAGES_GAUGE, () -> (Gauge<Long>) opened::pages);
+    long period = DIVISION_CHECK.toMillis();
+    Future<?> unused =
+        opened.checks.scheduleWithFixedDelay(opened::check, period, period, TimeUnit.MILLISECONDS);
     return opened;
   }
 
-  /** For the root. */
-  public List<Replica> replicas() {
-    return List.copyOf(replicas);
+  /** Those to search. It never blocks. */
+  public List<LocalReplica> replicas() {
+    return answering.replicas();
   }
 
   public List<LocalReplica> replicasOf(int shard) {
-    return replicas.stream().filter(replica -> replica.shard() == shard).toList();
+    return answering.replicasOf(shard);
   }
 
   /** Whether every shard held here has a replica that answers. */
   public boolean ready() {
-    return shards()
-        .allMatch(shard -> replicasOf(shard).stream().anyMatch(r -> r.visiblePosition() >= 0));
+    return answering.ready();
   }
 
   /** The log position that searches see on every replica of a shard; -1 while one is rebuilding. */
   public long visiblePosition(int shard) {
-    return lowest(shard, LocalReplica::visiblePosition);
+    Division newest = keepUp();
+    return newest.equals(answering) ? lowest(newest, shard, LocalReplica::visiblePosition) : -1;
   }
 
   /** The log position that every replica of a shard has on disk; 0 while one is rebuilding. */
   public long committedPosition(int shard) {
-    return lowest(shard, LocalReplica::committedPosition);
+    return lowest(keepUp(), shard, LocalReplica::committedPosition);
   }
 
   /** How many pages are searchable in the shards held here. */
   public long pages() {
-    return shards().mapToLong(this::pages).sum();
+    return answering.shards().mapToLong(this::pages).sum();
   }
 
   public long pages(int shard) {
     return replicasOf(shard).stream().mapToLong(LocalReplica::pages).max().orElse(0);
   }
 
-  private IntStream shards() {
-    return replicas.stream().mapToInt(LocalReplica::shard).distinct();
-  }
-
-  private long lowest(int shard, ToLongFunction<LocalReplica> position) {
-    return replicasOf(shard).stream()
+  private static long lowest(Division division, int shard, ToLongFunction<LocalReplica> position) {
+    return division.replicasOf(shard).stream()
         .mapToLong(position)
         .min()
         .orElseThrow(() -> new IllegalArgumentException("Shard " + shard + " is not held here."));
   }
 
+  private void check() {
+    try {
+      keepUp();
+    } catch (RuntimeException e) {
+      LOG.warn("The number of shards could not be followed: {}", e.toString());
+    }
+  }
+
+  /** Returns the replicas for the feed's present number of shards. */
+  private synchronized Division keepUp() {
+    if (checks.isShutdown()) {
+      return following;
+    }
+    int wanted = plan.feed().shardCount();
+    if (wanted != following.shardCount()) {
+      Division abandoned = following;
+      try {
+        following = wanted == answering.shardCount() ? answering : plan.open(wanted);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      if (!abandoned.equals(answering)) {
+        abandoned.close();
+      }
+    }
+    if (!following.equals(answering) && following.ready()) {
+      Division retired = answering;
+      answering = following;
+      retired.close();
+      plan.deleteAllBut(wanted);
+    }
+    return following;
+  }
+
   /** Stops following, and commits what has been applied. */
   @Override
-  public void close() {
-    metrics.remove(PAGES_GAUGE);
-    replicas.forEach(LocalReplica::beginClosing);
-    replicas.forEach(LocalReplica::close);
+  public synchronized void close() {
+    checks.shutdown();
+    plan.metrics().remove(PAGES_GAUGE);
+    following.close();
+    answering.close();
   }
 }

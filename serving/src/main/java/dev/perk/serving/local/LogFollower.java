@@ -34,6 +34,7 @@ final class LogFollower {
 
   private final ShardFeed feed;
   private final int shard;
+  private final int shardCount;
   private final Path folder;
   private final CurrentView current;
   private final MetricRegistry metrics;
@@ -50,9 +51,16 @@ final class LogFollower {
   private volatile boolean suspect;
   private volatile boolean stopping;
 
-  LogFollower(ShardFeed feed, int shard, Path folder, CurrentView current, MetricRegistry metrics) {
+  LogFollower(
+      ShardFeed feed,
+      int shard,
+      int shardCount,
+      Path folder,
+      CurrentView current,
+      MetricRegistry metrics) {
     this.feed = feed;
     this.shard = shard;
+    this.shardCount = shardCount;
     this.folder = folder;
     this.current = current;
     this.metrics = metrics;
@@ -120,10 +128,16 @@ final class LogFollower {
 
   /** Returns whether the log may hold more. */
   private boolean step() throws IOException {
+    wakeUps.drainPermits();
+    if (feed.shardCount() != shardCount) {
+      // Others take this replica's place. Until then it answers with what it has.
+      current.outdate();
+      rest(SAFETY_NET.toNanos());
+      return true;
+    }
     if (watch == null) {
       watch = feed.watch(shard, wakeUps::release);
     }
-    wakeUps.drainPermits();
     if (suspect) {
       closeIndex();
       resume();
@@ -149,13 +163,15 @@ final class LogFollower {
 
   /** True after the store was replaced, divided anew, or restored from a backup. */
   private boolean isOfAnotherLog() {
+    if (!feed.generation().equals(applied.generation())) {
+      return true;
+    }
     if (System.nanoTime() - lineageCheckAt < 0) {
       return false;
     }
-    boolean other =
-        !feed.generation().equals(applied.generation()) || feed.head(shard) < applied.position();
+    boolean rewound = feed.head(shard) < applied.position();
     lineageCheckAt = System.nanoTime() + SAFETY_NET.toNanos();
-    return other;
+    return rewound;
   }
 
   private void publish(ShardIndex open) throws IOException {
@@ -184,8 +200,11 @@ final class LogFollower {
     }
   }
 
+  /** The view that is open keeps its files, deleted or not, and answers in the meantime. */
   private ShardIndex rebuild() throws IOException {
-    closeIndex();
+    current.outdate();
+    IOUtils.closeWhileHandlingException(index);
+    index = null;
     committedPosition = 0;
     String generation = feed.generation();
     ShardIndex fresh = ShardIndex.create(folder);

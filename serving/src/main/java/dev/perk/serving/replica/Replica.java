@@ -12,6 +12,9 @@ public interface Replica {
 
   int shard();
 
+  /** Into how many shards the pages were divided when this one was made. */
+  int shardCount();
+
   /** Counts the pages that hold each term. */
   Statistics statistics(List<String> terms);
 

@@ -2,6 +2,7 @@ package dev.perk.serving.root;
 
 import com.codahale.metrics.MetricRegistry;
 import com.github.benmanes.caffeine.cache.Ticker;
+import dev.perk.serving.replica.DaemonThreads;
 import dev.perk.serving.replica.Replica;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,7 +17,9 @@ import java.util.function.Supplier;
 
 /** Searches all shards as if they were one index. Safe for many threads. */
 public final class Root implements AutoCloseable {
-  private final int shardCount;
+  /** Enough for every search to have a few calls abandoned on each of many shards. */
+  private static final int CALLS_PER_SEARCH = 32;
+
   private final Supplier<? extends Collection<? extends Replica>> replicas;
   private final ExecutorService callers;
   private final Scatter.Means means;
@@ -30,22 +33,34 @@ public final class Root implements AutoCloseable {
    * @param replicas asked once for each search, so it must not block
    */
   public Root(
-      int shardCount,
       Supplier<? extends Collection<? extends Replica>> replicas,
       RootSettings settings,
       MetricRegistry metrics) {
-    this.shardCount = shardCount;
     this.replicas = replicas;
     this.metrics = metrics;
-    // No queue: a call behind a stuck one would be stuck too. The surplus is for abandoned calls.
-    int mostCalls = 4 * settings.mostInFlight() * shardCount;
+    // No queue: a call behind a stuck one would be stuck too.
+    int mostCalls = CALLS_PER_SEARCH * settings.mostInFlight();
     callers =
         new ThreadPoolExecutor(
-            0, mostCalls, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), Root::callerThread);
+            0,
+            mostCalls,
+            30,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            DaemonThreads.named("replica-call"));
     means =
         new Scatter.Means(callers, new ReplicaChooser(Ticker.systemTicker()), settings, metrics);
     cache = new ResultsCache(settings.cachedPages(), metrics);
     admission = new Semaphore(settings.mostInFlight());
+  }
+
+  /** The replicas say how many shards there are, so the count is not used. */
+  public Root(
+      int shardCount,
+      Supplier<? extends Collection<? extends Replica>> replicas,
+      RootSettings settings,
+      MetricRegistry metrics) {
+    this(replicas, settings, metrics);
   }
 
   /**
@@ -84,16 +99,10 @@ public final class Root implements AutoCloseable {
       throw new OverloadedException();
     }
     try {
-      return work.apply(new Scatter(means, means.chooser().lineUp(shardCount, replicas.get())));
+      return work.apply(new Scatter(means, means.chooser().lineUp(replicas.get())));
     } finally {
       admission.release();
     }
-  }
-
-  private static Thread callerThread(Runnable work) {
-    Thread thread = new Thread(work, "replica-call");
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** Lets calls under way end by themselves: an interrupt could close a file under Lucene. */

@@ -87,6 +87,7 @@ final class Scatter {
       shards.forEach(this::callNext);
       long patience = means.settings().hedgeAfter().toNanos();
       long hedgeAt = System.nanoTime() + patience;
+      long lastChance = end - (end - System.nanoTime()) / 2;
       try {
         while (!awaited.isEmpty()) {
           long now = System.nanoTime();
@@ -98,7 +99,7 @@ final class Scatter {
             awaited.forEach(late -> bench(late, "it missed the deadline"));
             break;
           } else {
-            hedge();
+            hedge(System.nanoTime() - lastChance >= 0);
             hedgeAt = System.nanoTime() + patience;
           }
         }
@@ -118,15 +119,22 @@ final class Scatter {
         callNext(shard);
       } else {
         answers.put(shard, answer);
+        for (Replica rival : awaited) {
+          // Else one that hangs would use up the hedges, and then hold searches to their deadline.
+          if (rival.shard() == shard && means.chooser().lostRace(rival)) {
+            bench(rival, "it keeps losing races");
+          }
+        }
         awaited.removeIf(rival -> rival.shard() == shard);
         lineUp.get(shard).remove(outcome.replica());
         lineUp.get(shard).add(0, outcome.replica());
       }
     }
 
-    private void hedge() {
+    /** The ration gives way when the choice is between a hedge and a partial answer. */
+    private void hedge(boolean lastChance) {
       for (int shard : awaited.stream().map(Replica::shard).distinct().toList()) {
-        if (hasUntried(shard) && means.chooser().mayHedge()) {
+        if (hasUntried(shard) && (means.chooser().mayHedge() || lastChance)) {
           means.metrics().counter("serving.root.hedges").inc();
           callNext(shard);
         }
@@ -156,6 +164,7 @@ final class Scatter {
       T answer = null;
       try {
         answer = question.apply(replica);
+        means.chooser().answered(replica);
       } catch (RuntimeException e) {
         bench(replica, e.toString());
       } finally {

@@ -1,5 +1,6 @@
 package dev.perk.serving.web;
 
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,17 @@ public record WebSettings(
   public WebSettings {
     token = token == null || token.isBlank() ? null : token.strip();
     publicPrefix = ("/" + publicPrefix).replaceAll("/+", "/").replaceFirst("/$", "");
-    corsOrigins = Set.copyOf(corsOrigins);
+    corsOrigins = Set.copyOf(corsOrigins.stream().map(WebSettings::origin).toList());
+  }
+
+  /** As a browser would send it. */
+  private static String origin(String given) {
+    String origin = given.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
+    if (!origin.matches("\\*|https?://[^/?#*\\s]+")) {
+      throw new IllegalArgumentException(
+          "\"" + given + "\" is not an origin; give one like https://example.org, or *.");
+    }
+    return origin.replaceFirst(origin.startsWith("https") ? ":443$" : ":80$", "");
   }
 
   /** Only a main port. */

@@ -9,6 +9,8 @@ import com.codahale.metrics.MetricRegistry;
 import dev.perk.serving.MemoryFeed;
 import dev.perk.serving.TestIndex;
 import dev.perk.serving.index.HeldPage;
+import dev.perk.serving.root.Root;
+import dev.perk.serving.root.SearchRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,14 +18,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.util.IOUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class LocalShardsTest {
@@ -104,7 +110,7 @@ class LocalShardsTest {
   @Test
   void rebuildsWhenOneByteIsDamaged() throws IOException {
     indexOttersAndClose();
-    try (Stream<Path> files = Files.list(folder.resolve("shard-0-replica-0"))) {
+    try (Stream<Path> files = Files.list(folder.resolve("shard-0-of-1-replica-0"))) {
       Path largest = files.max(Comparator.comparing(file -> file.toFile().length())).orElseThrow();
       byte[] bytes = Files.readAllBytes(largest);
       bytes[bytes.length / 2] ^= 1;
@@ -137,6 +143,51 @@ class LocalShardsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5})
+  void movesToANewDivisionWhileTheOldOneAnswers(int shards) throws IOException {
+    MemoryFeed two = new MemoryFeed(2);
+    try (TestIndex index = new TestIndex(two, folder, 1)) {
+      for (int i = 0; i < 30; i++) {
+        two.put(page("http://a.test/" + i, "Otter " + i, "An otter.").build());
+      }
+      index.catchUp();
+      CountDownLatch copies = two.holdCopies();
+      two.divide(shards);
+      two.remove("http://a.test/7");
+      await().until(() -> index.shards.visiblePosition(0) == -1);
+      assertThat(index.search("otter").total()).isEqualTo(30);
+      assertThat(index.search("otter").results()).hasSize(10);
+
+      copies.countDown();
+      index.catchUp();
+      assertThat(index.search("otter").total()).isEqualTo(29);
+      assertThat(index.search("otter").partial()).isFalse();
+      assertThat(folder.toFile().list())
+          .hasSize(shards)
+          .allMatch(name -> name.contains("-of-" + shards));
+    }
+  }
+
+  @Test
+  void aLostReplicaRebuildsWhileItsTwinServes() throws IOException {
+    try (TestIndex index = new TestIndex(feed, folder, 2)) {
+      index.put(page(OTTERS, "Otters", "They hold hands."));
+    }
+    IOUtils.rm(folder.resolve("shard-0-of-1-replica-0"));
+    CountDownLatch copies = feed.holdCopies();
+    MetricRegistry metrics = new MetricRegistry();
+    try (LocalShards shards = LocalShards.open(feed, folder, 2, metrics);
+        Root root = new Root(shards::replicas, TestIndex.PATIENT, metrics)) {
+      for (int turn = 0; turn < 4; turn++) {
+        assertThat(root.search(SearchRequest.of("hands", 1, 10)).results()).hasSize(1);
+      }
+      assertThat(shards.committedPosition(0)).isZero();
+      copies.countDown();
+      await().until(() -> shards.replicasOf(0).get(0).pages() == 1);
+    }
+  }
+
   @Test
   void searchGoesOnWhileTheStoreIsDown() throws IOException {
     try (TestIndex index = open()) {
@@ -154,7 +205,7 @@ class LocalShardsTest {
 
   @Test
   void refusesANewerFormat() throws IOException {
-    try (Directory directory = FSDirectory.open(folder.resolve("shard-0-replica-0"));
+    try (Directory directory = FSDirectory.open(folder.resolve("shard-0-of-1-replica-0"));
         IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig())) {
       writer.setLiveCommitData(Map.of("format", "999").entrySet());
     }

@@ -1,0 +1,77 @@
+package dev.perk.serving.local;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.observers.shard.ShardFeed;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.lucene.util.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This process's replicas, for one way of dividing the pages into shards. */
+record Division(int shardCount, List<LocalReplica> replicas) {
+  private static final Logger LOG = LoggerFactory.getLogger(Division.class);
+  private static final Pattern FOLDER = Pattern.compile("shard-\\d+-of-(\\d+)-replica-\\d+");
+
+  /** What stays the same when the pages are divided anew. */
+  record Plan(
+      ShardFeed feed,
+      Path folder,
+      IntPredicate holds,
+      int replicasPerShard,
+      MetricRegistry metrics) {
+    Division open(int shardCount) throws IOException {
+      List<LocalReplica> replicas = new ArrayList<>();
+      try {
+        for (int shard : IntStream.range(0, shardCount).filter(holds).toArray()) {
+          for (int copy = 0; copy < replicasPerShard; copy++) {
+            Path own = folder.resolve("shard-" + shard + "-of-" + shardCount + "-replica-" + copy);
+            replicas.add(new LocalReplica(feed, shard, shardCount, own, metrics));
+          }
+        }
+      } catch (IOException | RuntimeException e) {
+        new Division(shardCount, replicas).close();
+        throw e;
+      }
+      return new Division(shardCount, List.copyOf(replicas));
+    }
+
+    void deleteAllBut(int shardCount) {
+      try (DirectoryStream<Path> folders = Files.newDirectoryStream(folder)) {
+        for (Path replica : folders) {
+          Matcher name = FOLDER.matcher(String.valueOf(replica.getFileName()));
+          if (name.matches() && !name.group(1).equals(Integer.toString(shardCount))) {
+            IOUtils.rm(replica);
+          }
+        }
+      } catch (IOException e) {
+        LOG.warn("The indexes for an earlier number of shards are still in {}.", folder, e);
+      }
+    }
+  }
+
+  List<LocalReplica> replicasOf(int shard) {
+    return replicas.stream().filter(replica -> replica.shard() == shard).toList();
+  }
+
+  IntStream shards() {
+    return replicas.stream().mapToInt(LocalReplica::shard).distinct();
+  }
+
+  boolean ready() {
+    return shards().allMatch(shard -> replicasOf(shard).stream().anyMatch(LocalReplica::answers));
+  }
+
+  void close() {
+    replicas.forEach(LocalReplica::beginClosing);
+    replicas.forEach(LocalReplica::close);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.perk.serving.remote;
+
+import dev.perk.serving.web.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one {@link ReplicaServer}. Safe for many threads. */
+record Peer(HttpClient http, URI address, @Nullable String secret) {
+  /** Only frees the thread: the root stops waiting at its own deadline. */
+  private static final Duration CALL_PATIENCE = Duration.ofSeconds(10);
+
+  private static final Duration LISTING_PATIENCE = Duration.ofSeconds(2);
+
+  CompletableFuture<List<ReplicaStatus>> list() {
+    return http.sendAsync(
+            request(Wire.REPLICAS, LISTING_PATIENCE).build(),
+            HttpResponse.BodyHandlers.ofByteArray())
+        .thenApply(response -> List.of(read(response, ReplicaStatus[].class)));
+  }
+
+  <T> T ask(String path, String replica, Object question, Class<T> answer) {
+    HttpRequest request =
+        request(path + "?" + Wire.REPLICA + "=" + replica, CALL_PATIENCE)
+            .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(question)))
+            .build();
+    try {
+      return read(http.send(request, HttpResponse.BodyHandlers.ofByteArray()), answer);
+    } catch (IOException e) {
+      throw new UncheckedIOException(address + " did not answer: " + e, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
+    }
+  }
+
+  private HttpRequest.Builder request(String target, Duration patience) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(address.resolve(target)).timeout(patience);
+    return secret == null ? request : request.header("Authorization", "Bearer " + secret.strip());
+  }
+
+  private <T> T read(HttpResponse<byte[]> response, Class<T> type) {
+    try {
+      return switch (response.statusCode()) {
+        case 200 -> Json.read(response.body(), type);
+        case 401 -> throw new IOException("it has another shared secret");
+        case 404 -> throw new IOException("it is not a shard server of this version of Perk");
+        default -> throw new IOException(new String(response.body(), StandardCharsets.UTF_8));
+      };
+    } catch (IOException e) {
+      throw new UncheckedIOException(address + " cannot be used: " + e.getMessage(), e);
+    }
+  }
+
+  /** Leaves the secret out, so that it cannot reach a log. */
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.perk.serving.remote;
+
+import dev.perk.serving.replica.Candidate;
+import dev.perk.serving.replica.Hits;
+import dev.perk.serving.replica.Replica;
+import dev.perk.serving.replica.ShardQuery;
+import dev.perk.serving.replica.Statistics;
+import dev.perk.serving.replica.Summary;
+import java.util.List;
+
+/** A replica in another process. */
+record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica {
+  @Override
+  public String name() {
+    return status.name() + "@" + peer.address().getAuthority();
+  }
+
+  @Override
+  public int shard() {
+    return status.shard();
+  }
+
+  @Override
+  public int shardCount() {
+    return status.shardCount();
+  }
+
+  @Override
+  public Statistics statistics(List<String> terms) {
+    return ask(Wire.STATISTICS, terms, Statistics.class);
+  }
+
+  @Override
+  public Hits search(ShardQuery query) {
+    return ask(Wire.SEARCH, query, Hits.class);
+  }
+
+  @Override
+  public List<Summary> summarize(ShardQuery query, List<String> urls) {
+    return List.of(ask(Wire.SUMMARIES, new Wire.Summarize(query, urls), Summary[].class));
+  }
+
+  @Override
+  public List<Candidate> corrections(List<String> words) {
+    return List.of(ask(Wire.CORRECTIONS, words, Candidate[].class));
+  }
+
+  @Override
+  public List<Candidate> completions(String query, String prefix) {
+    return List.of(ask(Wire.COMPLETIONS, new Wire.Complete(query, prefix), Candidate[].class));
+  }
+
+  private <T> T ask(String path, Object question, Class<T> answer) {
+    return peer.ask(path, status.name(), question, answer);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.perk.serving.remote;
+
+import dev.perk.serving.replica.DaemonThreads;
+import dev.perk.serving.replica.Replica;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The replicas of a changing set of servers, each of which is asked every second what it holds.
+ * Safe for many threads.
+ */
+public final class RemoteShards implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RemoteShards.class);
+  private static final Duration LISTING_PERIOD = Duration.ofSeconds(1);
+  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(2);
+
+  /**
+   * What a server last said. One that stops answering keeps its replicas, as the root's last resort
+   * and so that it is used the moment it is back.
+   */
+  private record Listing(List<RemoteReplica> replicas, @Nullable String trouble) {}
+
+  private static final Listing UNASKED = new Listing(List.of(), null);
+
+  private final @Nullable String secret;
+  private final Map<URI, Listing> listings = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("replica-listing"));
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .connectTimeout(CONNECT_PATIENCE)
+          .build();
+
+  private RemoteShards(@Nullable String secret) {
+    this.secret = secret;
+  }
+
+  /** Starts with no servers. */
+  public static RemoteShards start(@Nullable String secret) {
+    RemoteShards shards = new RemoteShards(secret);
+    long period = LISTING_PERIOD.toMillis();
+    Future<?> unused =
+        shards.timer.scheduleAtFixedRate(shards::refreshAll, period, period, TimeUnit.MILLISECONDS);
+    return shards;
+  }
+
+  /** Uses these servers from now on, and no others. It does not wait for them. */
+  public synchronized void setServers(Collection<URI> servers) {
+    listings.keySet().retainAll(servers);
+    for (URI server : servers) {
+      if (listings.putIfAbsent(server, UNASKED) == null) {
+        CompletableFuture<?> unused = refresh(server);
+      }
+    }
+  }
+
+  /** For the root. It never blocks. */
+  public List<Replica> replicas() {
+    return listings.values().stream()
+        .flatMap(listing -> listing.replicas().stream())
+        .filter(replica -> replica.status().answers())
+        .map(Replica.class::cast)
+        .toList();
+  }
+
+  /** Asks every server now. One that has not answered in two seconds is left out. */
+  public Map<URI, List<ReplicaStatus>> askStatus() {
+    Map<URI, List<ReplicaStatus>> answers = new TreeMap<>();
+    refreshAll()
+        .forEach((server, answer) -> answer.join().ifPresent(held -> answers.put(server, held)));
+    return answers;
+  }
+
+  /** A sentence for each server that did not answer when it was last asked. */
+  public List<String> troubles() {
+    return listings.values().stream().map(Listing::trouble).filter(Objects::nonNull).toList();
+  }
+
+  private Map<URI, CompletableFuture<Optional<List<ReplicaStatus>>>> refreshAll() {
+    return listings.keySet().stream().collect(Collectors.toMap(server -> server, this::refresh));
+  }
+
+  private CompletableFuture<Optional<List<ReplicaStatus>>> refresh(URI server) {
+    Peer peer = new Peer(http, server, secret);
+    return peer.list()
+        .handle(
+            (held, failure) -> {
+              listings.computeIfPresent(
+                  server,
+                  (same, before) ->
+                      failure == null ? listed(peer, held) : failed(server, before, failure));
+              return Optional.ofNullable(held);
+            });
+  }
+
+  private static Listing listed(Peer peer, List<ReplicaStatus> held) {
+    return new Listing(held.stream().map(status -> new RemoteReplica(peer, status)).toList(), null);
+  }
+
+  private static Listing failed(URI server, Listing before, Throwable failure) {
+    Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+    String trouble =
+        cause instanceof UncheckedIOException
+            ? cause.getMessage()
+            : server + " does not answer: " + cause;
+    if (before.trouble() == null) {
+      LOG.warn("The shard server {}", trouble);
+    }
+    return new Listing(before.replicas(), trouble);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdown();
+    listings.clear();
+  }
+}

@@ -1,0 +1,17 @@
+package dev.perk.serving.remote;
+
+/**
+ * How a replica stood when its server was last asked.
+ *
+ * @param answers whether it can be searched
+ * @param visiblePosition the log position that searches see, or -1 while rebuilding
+ * @param committedPosition the log position that is on disk, or 0 while rebuilding
+ */
+public record ReplicaStatus(
+    String name,
+    int shard,
+    int shardCount,
+    boolean answers,
+    long visiblePosition,
+    long committedPosition,
+    long pages) {}

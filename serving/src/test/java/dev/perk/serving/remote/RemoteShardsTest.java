@@ -1,0 +1,153 @@
+package dev.perk.serving.remote;
+
+import static dev.perk.serving.TestPage.page;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.serving.TestIndex;
+import dev.perk.serving.local.LocalShards;
+import dev.perk.serving.replica.Order;
+import dev.perk.serving.replica.Signal;
+import dev.perk.serving.replica.Summary;
+import dev.perk.serving.root.Root;
+import dev.perk.serving.root.SearchRequest;
+import dev.perk.serving.root.SearchResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(90)
+class RemoteShardsTest {
+  private static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+  @TempDir Path folder;
+  private final MetricRegistry metrics = new MetricRegistry();
+  private final RemoteShards remote = RemoteShards.start(ShardProcess.SECRET);
+  private final Root root =
+      new Root(remote::replicas, TestIndex.PATIENT.withCachedPages(0), metrics);
+  private TestIndex index;
+  private ReplicaServer server;
+
+  @BeforeEach
+  void start() throws IOException {
+    index = new TestIndex(ShardProcess.feed(), folder.resolve("here"), 1);
+    server = ReplicaServer.start(index.shards, LOOPBACK, ShardProcess.SECRET);
+    remote.setServers(List.of(server.address()));
+    await().until(() -> remote.replicas().size() == 2);
+  }
+
+  @AfterEach
+  void stop() {
+    root.close();
+    remote.close();
+    server.close();
+    index.close();
+  }
+
+  private SearchResponse search(String query) {
+    return root.search(SearchRequest.of(query, 1, 10));
+  }
+
+  @Test
+  void answersJustAsLocalReplicasDo() {
+    for (Order order : Order.values()) {
+      SearchRequest request =
+          new SearchRequest("très otter", "site:a.test", 2, 7, order, true, Set.of(Signal.URL));
+      assertThat(root.search(request).results())
+          .hasSize(7)
+          .isEqualTo(index.root.search(request).results());
+    }
+    assertThat(search("ottre").suggestion()).isEqualTo("otter");
+    assertThat(root.suggest("wet ot", "")).containsExactly("wet otter");
+  }
+
+  @Test
+  void killingOneProcessFailsNoQuery() throws IOException {
+    Process other =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Dlogback.configurationFile=" + System.getProperty("logback.configurationFile"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                ShardProcess.class.getName(),
+                folder.resolve("there").toString())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    try {
+      String address =
+          other.inputReader().lines().filter(line -> line.startsWith("http")).findFirst().get();
+      remote.setServers(List.of(server.address(), URI.create(address)));
+      await().until(() -> remote.replicas().size() == 4);
+      List<Summary> expected = index.search("wet").results();
+      for (int i = 0; i < 60; i++) {
+        if (i == 20) {
+          other.destroyForcibly();
+        }
+        SearchResponse found = search("wet");
+        assertThat(found.partial()).isFalse();
+        assertThat(found.results()).isEqualTo(expected);
+      }
+      assertThat(metrics.counter("serving.root.benchings").getCount()).isPositive();
+      assertThat(remote.askStatus()).containsOnlyKeys(server.address());
+    } finally {
+      other.destroyForcibly();
+    }
+  }
+
+  @Test
+  void followsServersThatComeAndGo() throws IOException {
+    remote.setServers(List.of());
+    assertThat(search("otter").partial()).isTrue();
+
+    try (LocalShards odd =
+            LocalShards.open(index.feed, folder.resolve("odd"), shard -> shard == 1, 1, metrics);
+        ReplicaServer half = ReplicaServer.start(odd, LOOPBACK, null)) {
+      remote.setServers(List.of(half.address()));
+      await().until(() -> remote.replicas().size() == 1);
+      assertThat(search("otter").partial()).isTrue();
+      assertThat(search("otter").total()).isEqualTo(index.shards.pages(1));
+
+      remote.setServers(List.of(half.address(), server.address()));
+      await().until(() -> search("otter").total() == 40);
+    }
+  }
+
+  @Test
+  void followsANewNumberOfShards() {
+    index.feed.divide(3);
+    index.put(page("http://a.test/new", "Otter", "One more."));
+    assertThat(remote.askStatus().get(server.address()))
+        .map(ReplicaStatus::shardCount)
+        .containsExactly(3, 3, 3);
+    assertThat(search("otter").total()).isEqualTo(41);
+  }
+
+  @Test
+  void refusesAWrongSecret() {
+    try (RemoteShards stranger = RemoteShards.start("guess")) {
+      stranger.setServers(List.of(server.address()));
+      assertThat(stranger.askStatus()).isEmpty();
+      assertThat(stranger.replicas()).isEmpty();
+      assertThat(stranger.troubles()).singleElement().asString().contains("another shared secret");
+    }
+  }
+
+  @Test
+  void needsASecretBeyondLoopback() {
+    assertThatThrownBy(() -> ReplicaServer.start(index.shards, new InetSocketAddress(0), null))
+        .hasMessageContaining("need a shared secret");
+  }
+}
