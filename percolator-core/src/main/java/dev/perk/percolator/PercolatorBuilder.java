@@ -26,6 +26,7 @@ public final class PercolatorBuilder {
   @Nullable String secret;
   MetricRegistry metrics = new MetricRegistry();
   Consumer<ConflictException> conflictListener = conflict -> {};
+  Consumer<Percolator> preparation = percolator -> {};
   Duration sessionTimeout = Duration.ofSeconds(8);
   Duration patience = Duration.ofSeconds(30);
   Duration gcInterval = Duration.ofSeconds(60);
@@ -80,6 +81,16 @@ public final class PercolatorBuilder {
       }
       observers.add(observer);
     }
+    return this;
+  }
+
+  /**
+   * Runs during {@link #open}, before this process's observers start: the place to check or migrate
+   * the application's own format. If it throws, so does {@code open}.
+   */
+  @CanIgnoreReturnValue
+  public PercolatorBuilder beforeObserving(Consumer<Percolator> preparation) {
+    this.preparation = preparation;
     return this;
   }
 

@@ -134,8 +134,11 @@ final class Startup implements AutoCloseable {
             protocol, List.copyOf(settings.observers), compactions, settings.metrics);
     started.push(observers);
     oracle.listen(wakeUps);
+    Percolator percolator =
+        new Percolator(protocol, observers, wakeUps, gc, settings.patience, this);
+    settings.preparation.accept(percolator);
     observers.start(wakeUps);
-    return new Percolator(protocol, observers, wakeUps, gc, settings.patience, this);
+    return percolator;
   }
 
   private CuratorFramework connectToZooKeeper() throws InterruptedException, TimeoutException {
