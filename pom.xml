@@ -78,6 +78,12 @@
         <type>test-jar</type>
       </dependency>
       <dependency>
+        <groupId>dev.perk</groupId>
+        <artifactId>observers</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
