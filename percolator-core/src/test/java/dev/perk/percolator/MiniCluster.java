@@ -1,9 +1,11 @@
 package dev.perk.percolator;
 
+import dev.perk.percolator.internal.store.CellStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseTestingUtility;
 import org.apache.hadoop.hbase.StartMiniClusterOption;
@@ -11,6 +13,8 @@ import org.apache.hadoop.hbase.client.Connection;
 
 /** One real HBase, with two region servers and a ZooKeeper, for all of a module's tests. */
 public final class MiniCluster {
+  public static final Duration LEASE = Duration.ofMillis(200);
+
   private static final AtomicInteger namespaces = new AtomicInteger();
   private static HBaseTestingUtility utility;
 
@@ -66,7 +70,18 @@ public final class MiniCluster {
   /** A builder with a short lease, so that collection and registration are quick. */
   public static PercolatorBuilder builder(String namespace) {
     PercolatorBuilder builder = Percolator.builder(connection()).namespace(namespace);
-    builder.lease = Duration.ofMillis(200);
+    builder.lease = LEASE;
     return builder;
+  }
+
+  /** A builder for a process whose every call to HBase passes through {@code faults}. */
+  public static PercolatorBuilder builder(String namespace, UnaryOperator<CellStore> faults) {
+    PercolatorBuilder builder = builder(namespace);
+    builder.faults = faults;
+    return builder;
+  }
+
+  public static int zooKeeperPort() {
+    return utility().getZkCluster().getClientPort();
   }
 }

@@ -30,7 +30,7 @@ class ObserverTest {
             WORD,
             (tx, rows) -> {
               for (String word : tx.getAll(rows, WORD).values()) {
-                if (word.equals("poison") && poisonKills.get()) {
+                if (word.equals("venom") || (word.equals("poison") && poisonKills.get())) {
                   throw new IllegalStateException("cannot stomach this");
                 }
                 tx.send(SEEN, word.length() % 2, word);
@@ -77,6 +77,30 @@ class ObserverTest {
     assertThat(percolator.retry(aside.get(0))).isTrue();
     await().until(percolator::isIdle);
     assertThat(count("poison")).contains(1L);
+  }
+
+  @Test
+  void aRowThatIsPutRightIsNoLongerSetAside() {
+    percolator.transact(tx -> tx.set("mended", WORD, "venom"));
+    Idle.await(percolator);
+    SetAside aside = percolator.read(s -> percolator.setAside(s).findFirst().orElseThrow());
+
+    percolator.transact(tx -> tx.set("mended", WORD, "tea"));
+    Idle.await(percolator);
+    assertThat(count("tea")).contains(1L);
+    assertThat(percolator.retry(aside)).isFalse();
+  }
+
+  @Test
+  void reobservingRunsTheObserverAgainAndProtectingDoesNot() {
+    percolator.transact(tx -> tx.set("twice", WORD, "echo"));
+    Idle.await(percolator);
+    percolator.transact(tx -> tx.protect("twice", WORD));
+    Idle.await(percolator);
+    assertThat(count("echo")).contains(1L);
+    percolator.transact(tx -> tx.reobserve("twice", WORD));
+    Idle.await(percolator);
+    assertThat(count("echo")).contains(2L);
   }
 
   private static Optional<Long> count(String word) {
