@@ -155,6 +155,16 @@ public final class Percolator implements AutoCloseable {
     return protocol.parts().members().owns(observer.name(), partition);
   }
 
+  /** A number that tells this process from all the others, past and present. */
+  public long processId() {
+    return protocol.parts().members().id();
+  }
+
+  /** Whether the process with this {@linkplain #processId id} is still in touch with ZooKeeper. */
+  public boolean isAlive(long processId) {
+    return protocol.parts().members().isAlive(processId);
+  }
+
   /**
    * Calls a listener after each commit that {@linkplain Transaction#announce announces} the topic,
    * and whenever one may have been missed. The listener must not block.

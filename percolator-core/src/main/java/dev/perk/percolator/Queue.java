@@ -1,11 +1,13 @@
 package dev.perk.percolator;
 
+import dev.perk.percolator.internal.txn.QueueRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Carries messages from any number of transactions to one observer, which is how many writers
@@ -76,6 +78,13 @@ public final class Queue<M> {
   /** Where the waiting messages are, for those who want to look. Never write to it. */
   public Column<List<M>> column() {
     return column;
+  }
+
+  /** The messages of a partition that had yet to be handled at a snapshot, oldest first. */
+  public Stream<M> waiting(Snapshot snapshot, int partition) {
+    return snapshot
+        .scan(RowRange.prefix(QueueRows.prefix(this, partition)), column)
+        .flatMap(pack -> pack.getValue().stream());
   }
 
   /** The messages as an observer would be given them. */

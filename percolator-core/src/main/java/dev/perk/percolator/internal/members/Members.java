@@ -137,8 +137,14 @@ public final class Members implements AutoCloseable {
     if (known != null) {
       return known.mayBeRunning(transaction);
     }
-    // It may have joined a moment ago.
-    return ask(() -> zooKeeper.checkExists().forPath(pathOf(owner)) != null);
+    return isAlive(owner);
+  }
+
+  public boolean isAlive(long member) {
+    // One that is not known here may have joined a moment ago.
+    return member == id
+        || others.containsKey(member)
+        || ask(() -> zooKeeper.checkExists().forPath(pathOf(member)) != null);
   }
 
   /** The oldest snapshot that any process has open, asked of ZooKeeper now. */

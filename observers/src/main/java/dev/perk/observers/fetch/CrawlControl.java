@@ -1,0 +1,213 @@
+package dev.perk.observers.fetch;
+
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.frontier.Rulebook;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.fetch.scope.Trail;
+import dev.perk.observers.fetch.scope.Via;
+import dev.perk.observers.fetch.store.Capture;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Table;
+import dev.perk.percolator.Transaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/**
+ * Steers the crawl, from any process. Each order is durable when its method returns, and the crawl
+ * is not idle until a worker has carried it out. One instance serves many threads.
+ */
+public final class CrawlControl {
+  /** With URLs of the greatest length, this many still fit in one cell. */
+  private static final int URLS_PER_TRANSACTION = 1_500;
+
+  private final Percolator percolator;
+  private final Frontier frontier = new Frontier();
+
+  public CrawlControl(Percolator percolator) {
+    this.percolator = percolator;
+  }
+
+  /** The tables that the fetch stage needs besides {@link Pages#TABLE}. */
+  public static List<Table> tables() {
+    return List.of(Frontier.TABLE);
+  }
+
+  /** Questions about the crawl as a snapshot sees it. */
+  public CrawlView at(Snapshot snapshot) {
+    return new CrawlView(frontier, snapshot, System.currentTimeMillis());
+  }
+
+  /** See {@link CrawlView#hasWorkDue}. */
+  public boolean hasWorkDue(Snapshot snapshot) {
+    return at(snapshot).hasWorkDue();
+  }
+
+  /** See {@link CrawlView#record}. */
+  public Optional<FetchRecord> record(Snapshot snapshot, Url url) {
+    return at(snapshot).record(url);
+  }
+
+  public CrawlStatus status(Snapshot snapshot) {
+    return at(snapshot).status();
+  }
+
+  /** Brings these URLs' sites into scope, and fetches those that have not been fetched. */
+  public void seed(List<Url> urls) {
+    offer(urls, Lead.fromOperator(Via.SEED, Claim.SEED), Message.Demand.SOON);
+  }
+
+  /** Fetches these now, known or not. Unless {@code only}, their sites come into scope. */
+  public void add(List<Url> urls, boolean only) {
+    offer(
+        urls, Lead.fromOperator(Via.ADDED, only ? Claim.PINNED : Claim.WANTED), Message.Demand.NOW);
+  }
+
+  /**
+   * Fetches now those of these that are in scope, on the word of their site's owner.
+   *
+   * @param trusted whether the site may be at a private address
+   */
+  public void notifyOf(List<Url> urls, boolean trusted) {
+    offer(
+        urls,
+        new Lead(Via.INDEXNOW, null, 0, Claim.WANTED, trusted, Trail.CLEAN),
+        Message.Demand.NOW);
+  }
+
+  private void offer(List<Url> urls, Lead lead, Message.Demand demand) {
+    inPortions(
+        urls,
+        (tx, some) -> {
+          if (demand == Message.Demand.NOW) {
+            tx.markUrgent();
+          }
+          some.forEach(
+              url -> Frontier.send(tx, url.siteKey(), new Message.Found(url, lead, demand, 0)));
+        });
+  }
+
+  /** Rereads a site's robots.txt, sitemaps and feeds, and revalidates all under the prefix. */
+  public void refresh(Url prefix) {
+    Message sweep =
+        Message.Sweep.of(
+            Message.Sweep.Purpose.REFRESH, prefix.siteKey(), CrawlView.keysUnder(prefix));
+    percolator.transact(tx -> Frontier.send(tx, prefix.siteKey(), sweep));
+  }
+
+  /** Takes pages, or all under prefixes, out of the index, and keeps them out. */
+  public void remove(List<Url> urls, boolean asPrefixes) {
+    setRemoved(urls, asPrefixes, true);
+  }
+
+  /** Ends removals. The pages come back as they are fetched again. */
+  public void undoRemoval(List<Url> urls, boolean asPrefixes) {
+    setRemoved(urls, asPrefixes, false);
+  }
+
+  private void setRemoved(List<Url> urls, boolean asPrefixes, boolean removed) {
+    inPortions(
+        urls,
+        (tx, some) -> {
+          Rulebook rules = new Rulebook(tx);
+          some.stream()
+              .collect(
+                  Collectors.groupingBy(
+                      Url::siteKey, Collectors.mapping(Url::pathAndQuery, Collectors.toList())))
+              .forEach(
+                  (site, paths) ->
+                      rules.change(tx, site, old -> old.removing(paths, asPrefixes, removed)));
+          for (Url url : some) {
+            String keys = CrawlView.keysUnder(url) + (asPrefixes ? "" : " ");
+            Frontier.send(
+                tx, url.siteKey(), Message.Sweep.of(Message.Sweep.Purpose.RULES, keys, ""));
+          }
+          if (!asPrefixes) {
+            tx.markUrgent();
+          }
+        });
+  }
+
+  private void inPortions(List<Url> urls, BiConsumer<Transaction, List<Url>> work) {
+    for (int from = 0; from < urls.size(); from += URLS_PER_TRANSACTION) {
+      List<Url> some = urls.subList(from, Math.min(urls.size(), from + URLS_PER_TRANSACTION));
+      percolator.transact(tx -> work.accept(tx, some));
+    }
+  }
+
+  /** Holds all fetching, across restarts too. Work is due until the last request has ended. */
+  public void pause() {
+    percolator.transact(
+        tx -> {
+          if (tx.get(Frontier.CRAWL, Frontier.PAUSE).isEmpty()) {
+            tx.set(Frontier.CRAWL, Frontier.PAUSE, tx.timestamp());
+            tx.announce(Frontier.ORDERS);
+          }
+        });
+  }
+
+  public void resume() {
+    percolator.transact(
+        tx -> {
+          tx.delete(Frontier.CRAWL, Frontier.PAUSE);
+          tx.announce(Frontier.ORDERS);
+        });
+  }
+
+  /**
+   * Holds or resumes the host and port of this URL. Resuming also retries one that is in trouble.
+   */
+  public void setPaused(Url host, boolean paused) {
+    String site = host.siteKey();
+    percolator.transact(
+        tx -> {
+          new Rulebook(tx).change(tx, site, old -> old.pausing(paused));
+          Frontier.send(tx, site, new Message.Reconsider(site));
+          tx.markUrgent();
+        });
+  }
+
+  /**
+   * Replaces the stored policy. What falls out of scope is removed, and what comes in is fetched.
+   */
+  public void setPolicy(CrawlPolicy policy) {
+    percolator.transact(
+        tx -> {
+          CrawlPolicy old = Frontier.policy(tx);
+          if (old.equals(policy)) {
+            return;
+          }
+          tx.set(Frontier.CRAWL, Frontier.POLICY, policy);
+          if (policy.hasCredentials() && tx.get(Frontier.CRAWL, Frontier.PRIVATE_SINCE).isEmpty()) {
+            tx.set(Frontier.CRAWL, Frontier.PRIVATE_SINCE, tx.timestamp());
+          }
+          int depth = policy.get(Setting.DEPTH);
+          boolean newLimit = depth != old.get(Setting.DEPTH) && depth < Integer.MAX_VALUE;
+          Message sweep =
+              Message.Sweep.of(
+                  newLimit ? Message.Sweep.Purpose.DEPTHS : Message.Sweep.Purpose.RULES, "", "");
+
+          Frontier.sendToAll(tx, sweep);
+          tx.announce(Frontier.ORDERS);
+        });
+  }
+
+  /**
+   * Puts responses that were captured elsewhere through the chain, in one transaction, whatever the
+   * scope and with no fetch. Keep a batch to a few hundred, and some tens of megabytes.
+   *
+   * @return how many were taken: not those that are older than what is known of their URL, were
+   *     removed, or tell nothing, such as a server error
+   */
+  public int importCaptures(List<Capture> captures) {
+    Import batch = new Import(frontier, percolator.read(Frontier::policy), captures);
+    return percolator.transactAndGet(batch::writeTo);
+  }
+}

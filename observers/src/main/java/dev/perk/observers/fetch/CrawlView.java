@@ -1,0 +1,227 @@
+package dev.perk.observers.fetch;
+
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.frontier.Host;
+import dev.perk.observers.fetch.frontier.Lane;
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.frontier.PartitionView;
+import dev.perk.observers.fetch.frontier.Rulebook;
+import dev.perk.observers.fetch.frontier.Status;
+import dev.perk.observers.fetch.frontier.Summary;
+import dev.perk.observers.fetch.frontier.Tally;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.fetch.scope.Trail;
+import dev.perk.observers.fetch.scope.Via;
+import dev.perk.observers.fetch.store.Capture;
+import dev.perk.observers.fetch.store.StoredPages;
+import dev.perk.observers.fetch.worker.Lease;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Answers questions about the crawl from one snapshot, on that snapshot's thread. */
+public final class CrawlView {
+  private final Frontier frontier;
+  private final Snapshot snapshot;
+  private final long now;
+
+  CrawlView(Frontier frontier, Snapshot snapshot, long now) {
+    this.frontier = frontier;
+    this.snapshot = snapshot;
+    this.now = now;
+  }
+
+  /**
+   * Whether a fetch is due or under way. While the crawl is paused nothing is due, so this turns
+   * false once the last request has ended. It reads a fixed number of cells.
+   */
+  public boolean hasWorkDue() {
+    List<Integer> due =
+        Frontier.summaries(snapshot).entrySet().stream()
+            .filter(partition -> partition.getValue().dueAt() <= now)
+            .map(Map.Entry::getKey)
+            .toList();
+    Optional<Long> pause =
+        due.isEmpty() ? Optional.empty() : snapshot.get(Frontier.CRAWL, Frontier.PAUSE);
+    if (pause.isEmpty()) {
+      return !due.isEmpty();
+    }
+    Map<Integer, Lease> leases = Frontier.ofPartitions(snapshot, Lease.COLUMN);
+    return due.stream()
+        .map(leases::get)
+        .anyMatch(lease -> lease != null && !lease.isRestingFor(pause.get()));
+  }
+
+  public CrawlStatus status() {
+    Collection<Summary> summaries = Frontier.summaries(snapshot).values();
+    Tally tally = summaries.stream().map(Summary::tally).reduce(Tally.ZERO, Tally::plus);
+    long next = summaries.stream().mapToLong(Summary::dueAt).min().orElse(Host.NEVER);
+    return new CrawlStatus(
+        tally.known(),
+        tally.fetched(),
+        tally.queued(),
+        tally.failing(),
+        snapshot.get(Frontier.CRAWL, Frontier.PAUSE).isPresent(),
+        next == Host.NEVER ? null : Instant.ofEpochMilli(Math.max(now, next)),
+        summaries.stream()
+            .flatMap(summary -> summary.alerts().values().stream())
+            .sorted()
+            .toList());
+  }
+
+  /** Empty for a URL that was never seen. */
+  public Optional<FetchRecord> record(Url url) {
+    return new FetchRecords(frontier, snapshot, now).of(url);
+  }
+
+  /** Why a URL would be left out if a page near a seed linked to it; empty if it is in scope. */
+  public Optional<String> refusal(Url url) {
+    return new Rulebook(snapshot)
+        .scope()
+        .refusal(url, new Lead(Via.LINK, null, 0, Claim.FOUND, false, Trail.CLEAN));
+  }
+
+  /** Whether the crawl covers any part of this URL's host and port. */
+  public boolean coversSite(Url url) {
+    return new Rulebook(snapshot).scope().coversSite(url.siteKey());
+  }
+
+  /** Whether the operator, or a page at a private address, has named a URL on this site. */
+  public boolean trustsSite(Url url) {
+    return view(url)
+        .entries(RowRange.prefix(url.siteKey()))
+        .limit(1_000)
+        .anyMatch(
+            found ->
+                found.getValue().lead().trusted() && found.getValue().lead().via() != Via.IMPORT);
+  }
+
+  public CrawlPolicy policy() {
+    return Frontier.policy(snapshot);
+  }
+
+  /** Whether credentials were ever configured, so that pages from behind a login may be stored. */
+  public boolean isPrivate() {
+    return snapshot.get(Frontier.CRAWL, Frontier.PRIVATE_SINCE).isPresent();
+  }
+
+  /** Streams the hosts that have URLs in scope, in no useful order. */
+  public Stream<HostStatus> hosts() {
+    Rulebook rules = new Rulebook(snapshot);
+    return partitions()
+        .flatMap(PartitionView::hosts)
+        .filter(host -> host.getValue().tally().known() > 0)
+        // Only a host with no visit planned can be paused, which spares the others a read.
+        .map(
+            host ->
+                HostStatus.of(
+                    host.getKey(),
+                    host.getValue(),
+                    host.getValue().dueAt() == Host.NEVER && rules.isPaused(host.getKey()),
+                    now));
+  }
+
+  /** The host and port of this URL, if it has URLs in scope. */
+  public Optional<HostStatus> host(Url url) {
+    return Optional.of(view(url).host(url.siteKey()))
+        .filter(host -> host.tally().known() > 0)
+        .map(
+            host ->
+                HostStatus.of(
+                    url.siteKey(), host, new Rulebook(snapshot).isPaused(url.siteKey()), now));
+  }
+
+  public Stream<Removal> removals() {
+    return new Rulebook(snapshot)
+        .all()
+        .flatMap(
+            site -> {
+              String host = Frontier.homeOf(site.getKey()).authority();
+              return Stream.concat(
+                  site.getValue().removedPrefixes().stream()
+                      .sorted()
+                      .map(path -> new Removal(host + path, true)),
+                  site.getValue().removedPages().stream()
+                      .sorted()
+                      .map(path -> new Removal(host + path, false)));
+            });
+  }
+
+  /**
+   * Streams the URLs that stand in the crawl by the operator's word, for a backup: with true for
+   * those that bring their sites into scope, and false for those added alone. It reads every URL.
+   */
+  public Stream<Map.Entry<Url, Boolean>> seeds() {
+    return partitions()
+        .flatMap(view -> view.entries(RowRange.all()))
+        .filter(
+            found ->
+                found.getValue().lead().isOperators()
+                    && found.getValue().lead().claim().isAtLeast(Claim.PINNED))
+        .map(found -> Map.entry(found.getKey(), found.getValue().lead().claim() == Claim.SEED));
+  }
+
+  /** Streams the stored responses in the order of their URLs' keys. The snapshot may be old. */
+  public Stream<Capture> captures() {
+    return StoredPages.captures(snapshot, RowRange.all());
+  }
+
+  /** Streams the URLs in scope under a prefix, by http and https alike. */
+  public Stream<Url> urlsUnder(Url prefix) {
+    return view(prefix)
+        .entries(RowRange.prefix(keysUnder(prefix)))
+        .filter(found -> found.getValue().status() != Status.OUT_OF_SCOPE)
+        .map(Map.Entry::getKey);
+  }
+
+  /** Whether a fetch that was asked for is still to come, for a URL of this site that matters. */
+  public boolean awaits(Url site, Predicate<Url> matters) {
+    String key = site.siteKey();
+    if (Frontier.waiting(snapshot, Pages.partitionOf(site))
+        .anyMatch(message -> asksFor(message, key, matters))) {
+      return true;
+    }
+    PartitionView view = view(site);
+    return view.host(key).heldUntil() <= now
+        && Stream.of(Lane.PUSHED, Lane.FRESH)
+            .anyMatch(
+                lane ->
+                    view.due(key, lane, now)
+                        .anyMatch(
+                            url -> matters.test(url) || view.entry(url).orElseThrow().isListing()));
+  }
+
+  private static boolean asksFor(Message message, String site, Predicate<Url> matters) {
+    if (message instanceof Message.Found found) {
+      return (found.demand() != Message.Demand.NONE || found.modifiedAt() > 0)
+          && found.url().siteKey().equals(site)
+          && matters.test(found.url());
+    }
+    return message instanceof Message.Sweep sweep && sweep.keyPrefix().startsWith(site);
+  }
+
+  /** The start of the keys of the URLs that begin as this one does. */
+  public static String keysUnder(Url prefix) {
+    return prefix.siteKey() + prefix.pathAndQuery().substring(1);
+  }
+
+  private PartitionView view(Url url) {
+    return frontier.view(snapshot, Pages.partitionOf(url));
+  }
+
+  private Stream<PartitionView> partitions() {
+    return IntStream.range(0, Pages.PARTITIONS)
+        .mapToObj(partition -> frontier.view(snapshot, partition));
+  }
+}

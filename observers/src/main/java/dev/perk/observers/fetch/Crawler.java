@@ -1,0 +1,85 @@
+package dev.perk.observers.fetch;
+
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.MetricRegistry;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.visit.SeenUrls;
+import dev.perk.observers.fetch.visit.Visitor;
+import dev.perk.observers.fetch.worker.Worker;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.Percolator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The fetch stage of a worker process. Processes that run one share the hosts between them. */
+public final class Crawler implements AutoCloseable {
+  private final CrawlerSettings settings;
+  private final MetricRegistry metrics;
+  private final Frontier frontier = new Frontier();
+  private final Observer observer;
+  private @Nullable Worker worker;
+
+  public Crawler(CrawlerSettings settings, MetricRegistry metrics) {
+    this.settings = settings;
+    this.metrics = metrics;
+    this.observer = frontier.observer(settings.clock());
+  }
+
+  /** To be given to the Percolator's builder, with {@link CrawlControl#tables}. */
+  public List<Observer> observers() {
+    return List.of(observer);
+  }
+
+  /**
+   * Starts fetching, under the stored policy.
+   *
+   * @throws IllegalArgumentException with a sentence for the user, if a secret, the trust store or
+   *     Chromium is missing
+   */
+  public synchronized void start(Percolator percolator, CrawlerHooks hooks) {
+    if (worker != null) {
+      throw new IllegalStateException("The crawler has been started already.");
+    }
+    SeenUrls seen = new SeenUrls();
+    Worker started =
+        new Worker(
+            new Worker.Surroundings(
+                percolator,
+                frontier,
+                observer,
+                settings.clock(),
+                settings::equip,
+                hooks.congested(),
+                hooks.ranks()),
+            settings.threads(),
+            seen,
+            new Visitor(settings.clock(), seen, metrics, onceEach(hooks.seedFailures())));
+    worker = started;
+    metrics.remove("fetch.active");
+    metrics.register("fetch.active", (Gauge<Integer>) started::fetchesUnderWay);
+  }
+
+  private static BiConsumer<Url, String> onceEach(BiConsumer<Url, String> listener) {
+    Map<Url, String> told = Caffeine.newBuilder().maximumSize(10_000).<Url, String>build().asMap();
+    return (url, cause) -> {
+      if (!cause.equals(told.put(url, cause))) {
+        listener.accept(url, cause);
+      }
+    };
+  }
+
+  /**
+   * Commits what has been fetched and hands the hosts on. Call it before closing the Percolator.
+   */
+  @Override
+  public synchronized void close() {
+    if (worker != null) {
+      worker.close();
+      worker = null;
+    }
+  }
+}

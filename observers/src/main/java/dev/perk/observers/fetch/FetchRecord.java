@@ -1,0 +1,56 @@
+package dev.perk.observers.fetch;
+
+import dev.perk.observers.page.Url;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the fetch stage knows of one URL.
+ *
+ * @param reason sentences on why it is in this state, and on a failure that has not changed that
+ * @param howFound a sentence
+ * @param fetches the last few, newest first
+ * @param nextVisit null if none is planned
+ * @param due whether it is waiting for its turn, or being fetched
+ * @param robots a sentence on the site's robots.txt, or empty if that was never read
+ */
+public record FetchRecord(
+    Url url,
+    State state,
+    String reason,
+    String howFound,
+    int depth,
+    List<Fetch> fetches,
+    @Nullable Instant nextVisit,
+    boolean due,
+    String robots) {
+
+  /** A URL that holds a page stays {@code FETCHED} through failures that may pass. */
+  public enum State {
+    QUEUED,
+    /** It holds a document, which may still be {@code noindex} or a copy. */
+    FETCHED,
+    REDIRECT,
+    EXCLUDED,
+    GONE,
+    FAILED
+  }
+
+  /**
+   * One visit.
+   *
+   * @param result a word or two, such as {@code changed} or {@code failed}
+   * @param httpStatus 0 if there was no answer
+   */
+  public record Fetch(Instant at, String result, int httpStatus, int tookMillis) {}
+
+  /** When the URL was last asked for and gave an answer that says what it holds. */
+  public Optional<Instant> lastAnswered() {
+    return fetches.stream()
+        .filter(fetch -> fetch.result().matches("changed|unchanged|imported"))
+        .map(Fetch::at)
+        .findFirst();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.perk.observers.fetch;
+
+import dev.perk.observers.fetch.content.Headers;
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.frontier.PartitionView;
+import dev.perk.observers.fetch.frontier.Rulebook;
+import dev.perk.observers.fetch.frontier.Version;
+import dev.perk.observers.fetch.frontier.Visit;
+import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.fetch.scope.Via;
+import dev.perk.observers.fetch.store.Capture;
+import dev.perk.observers.fetch.store.StoredPages;
+import dev.perk.observers.fetch.visit.Judge;
+import dev.perk.observers.fetch.visit.Verdict;
+import dev.perk.observers.fetch.visit.Versions;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import dev.perk.percolator.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A batch of captures from an archive, judged as fetched answers are. */
+final class Import {
+  private static final Lead LEAD = Lead.fromOperator(Via.IMPORT, Claim.FOUND);
+
+  private record Judged(Capture capture, Verdict verdict) {}
+
+  private final Frontier frontier;
+  private final Map<Url, Judged> newest = new LinkedHashMap<>();
+
+  Import(Frontier frontier, CrawlPolicy policy, List<Capture> captures) {
+    this.frontier = frontier;
+    for (Capture capture : captures) {
+      Verdict verdict =
+          new Judge(capture.url(), LEAD, policy, capture.at()).of(responseOf(capture));
+      if (verdict instanceof Verdict.Holds || verdict instanceof Verdict.Empty) {
+        newest.merge(
+            capture.url(),
+            new Judged(capture, verdict),
+            (a, b) -> a.capture().at().isAfter(b.capture().at()) ? a : b);
+      }
+    }
+  }
+
+  private static Outcome.Response responseOf(Capture capture) {
+    Url location =
+        capture
+            .headers()
+            .first("location")
+            .flatMap(to -> UrlParser.resolve(capture.url(), to))
+            .orElse(null);
+    return new Outcome.Response(
+        capture.status(),
+        capture.headers(),
+        capture.body(),
+        null,
+        location,
+        null,
+        null,
+        Duration.ZERO);
+  }
+
+  int writeTo(Transaction tx) {
+    Rulebook rules = new Rulebook(tx);
+    rules.prefetch(newest.keySet().stream().map(Url::siteKey));
+    Map<Url, Instant> stored = StoredPages.capturedAt(tx, newest.keySet());
+    Map<Integer, PartitionView> views = new HashMap<>();
+    List<StoredPages.Update> updates = new ArrayList<>();
+    newest.forEach(
+        (url, judged) -> {
+          PartitionView view =
+              views.computeIfAbsent(
+                  Pages.partitionOf(url), partition -> frontier.view(tx, partition));
+          long known =
+              Math.max(
+                  stored.getOrDefault(url, Instant.EPOCH).toEpochMilli(),
+                  view.entry(url).map(entry -> entry.history().answeredAt()).orElse(0L));
+          if (judged.capture().at().toEpochMilli() >= known
+              && rules.of(url.siteKey()).removal(url).isEmpty()) {
+            updates.add(updateOf(judged));
+            Frontier.send(tx, url.siteKey(), newsOf(judged));
+          }
+        });
+    StoredPages.apply(tx, updates, true);
+    return updates.size();
+  }
+
+  /** Where there is no page, the response stays to show that an older one must not come back. */
+  private static StoredPages.Update updateOf(Judged judged) {
+    Capture capture = judged.capture();
+    Page page = judged.verdict().page();
+    Map<String, List<String>> headers = new TreeMap<>(capture.headers().byName());
+    headers.remove("set-cookie");
+    byte[] body = page == null ? new byte[0] : capture.body();
+    return new StoredPages.Update(
+        capture.url(),
+        page,
+        new Capture(capture.url(), capture.at(), capture.status(), new Headers(headers), body));
+  }
+
+  private static Message newsOf(Judged judged) {
+    Capture capture = judged.capture();
+    Verdict verdict = judged.verdict();
+    Visit visit =
+        new Visit(capture.at().toEpochMilli(), Visit.Result.IMPORTED, capture.status(), 0);
+    return new Message.Fetched(
+        capture.url(),
+        0,
+        visit,
+        verdict.status(),
+        verdict.reason(),
+        Versions.of(verdict, Version.NONE),
+        0,
+        0);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.perk.observers.fetch.frontier;
+
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.scope.SiteRules;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.Queue;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Table;
+import dev.perk.percolator.Transaction;
+import dev.perk.percolator.packed.PackedMap;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The frontier's table, and the ways to send to it and to hear from it. */
+public final class Frontier {
+  public static final Table TABLE = Table.named("frontier");
+
+  /** The row of the cells that there is only one of. */
+  public static final String CRAWL = "crawl";
+
+  /** Announced when the policy changes, or the crawl is paused or resumed. */
+  public static final String ORDERS = "crawl.orders";
+
+  public static final Column<CrawlPolicy> POLICY =
+      TABLE.column("policy", CrawlPolicy.CODEC).cached();
+
+  /** The timestamp of the pause that is in force. */
+  public static final Column<Long> PAUSE = TABLE.column("pause", Codec.LONG);
+
+  /** The timestamp at which credentials were first configured. */
+  public static final Column<Long> PRIVATE_SINCE = TABLE.column("private_since", Codec.LONG);
+
+  /** In a row for each site that the operator has said anything about. */
+  public static final Column<SiteRules> RULES = TABLE.column("rules", SiteRules.CODEC).cached();
+
+  static final String RULES_ROWS = "site/";
+  static final Queue<Message> QUEUE = Queue.named("frontier", Pages.PARTITIONS, MessageCodec.CODEC);
+  static final Column<Summary> SUMMARY = TABLE.column("summary", Summary.CODEC);
+
+  private static final Codec<Boolean> PRESENT = Codec.of(yes -> new byte[0], bytes -> true);
+
+  /** By the URL's key. */
+  final PackedMap<Entry> urls = PackedMap.in(TABLE, "urls", Entry.CODEC);
+
+  /** The hosts' queues, by {@link Slot#keyFor}. */
+  final PackedMap<Boolean> queues = PackedMap.in(TABLE, "queues", PRESENT);
+
+  /** By site. */
+  final PackedMap<Host> hosts = PackedMap.in(TABLE, "hosts", Host.CODEC);
+
+  /** The sites, each after the time at which it is due. */
+  final PackedMap<Boolean> agenda = PackedMap.in(TABLE, "agenda", PRESENT);
+
+  /** Opens one partition for reading. */
+  public PartitionView view(Snapshot snapshot, int partition) {
+    return new PartitionView(
+        urls.read(snapshot, partition),
+        queues.read(snapshot, partition),
+        hosts.read(snapshot, partition),
+        agenda.read(snapshot, partition));
+  }
+
+  /** The one writer of the frontier. */
+  public Observer observer(Clock clock) {
+    return Observer.ofQueue(
+        "frontier",
+        QUEUE,
+        (tx, partition, messages) ->
+            new FrontierRun(this, tx, partition, clock.millis()).handle(messages));
+  }
+
+  /** Sends a message to the partition of a {@linkplain Url#siteKey site}. */
+  public static void send(Transaction tx, String site, Message message) {
+    tx.send(QUEUE, partitionOf(site), message);
+  }
+
+  public static void sendToAll(Transaction tx, Message message) {
+    for (int partition = 0; partition < Pages.PARTITIONS; partition++) {
+      tx.send(QUEUE, partition, message);
+    }
+  }
+
+  /** The messages that a partition has yet to handle. */
+  public static Stream<Message> waiting(Snapshot snapshot, int partition) {
+    return QUEUE.waiting(snapshot, partition);
+  }
+
+  /** What is announced when a partition's queues have changed. */
+  public static String topic(int partition) {
+    return "crawl.partition." + partition;
+  }
+
+  public static int partitionOf(String site) {
+    return Pages.partitionOf(homeOf(site));
+  }
+
+  /** A site's home page, by http. */
+  public static Url homeOf(String site) {
+    return Url.fromKey(site + " http");
+  }
+
+  public static CrawlPolicy policy(Snapshot snapshot) {
+    return snapshot.get(CRAWL, POLICY).orElse(CrawlPolicy.DEFAULT);
+  }
+
+  /** The row of a partition's own cells. */
+  public static String rowOf(int partition) {
+    return "partition/" + partition;
+  }
+
+  /** A column's values for the partitions that have one, in one round trip. */
+  public static <T> Map<Integer, T> ofPartitions(Snapshot snapshot, Column<T> column) {
+    List<String> rows = IntStream.range(0, Pages.PARTITIONS).mapToObj(Frontier::rowOf).toList();
+    Map<Integer, T> values = new TreeMap<>();
+    snapshot.getAll(rows, column).forEach((row, value) -> values.put(rows.indexOf(row), value));
+    return values;
+  }
+
+  public static Map<Integer, Summary> summaries(Snapshot snapshot) {
+    return ofPartitions(snapshot, SUMMARY);
+  }
+}

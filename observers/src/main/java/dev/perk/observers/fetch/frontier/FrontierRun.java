@@ -1,0 +1,288 @@
+package dev.perk.observers.fetch.frontier;
+
+import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.fetch.robots.RobotsRules;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.fetch.scope.Scope;
+import dev.perk.observers.fetch.scope.Trail;
+import dev.perk.observers.fetch.scope.Via;
+import dev.perk.observers.fetch.store.StoredPages;
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Transaction;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/**
+ * One run of the frontier's observer: the waiting messages of one partition, in one transaction.
+ */
+final class FrontierRun {
+  private static final int SWEPT_IN_ONE_RUN = 4000;
+
+  /** Working depths out reads every page, and sends a message for each of its links. */
+  private static final int COST_OF_RELINKING = 40;
+
+  private final Transaction tx;
+  private final int partition;
+  private final long now;
+  private final PartitionEditor store;
+  private final Rulebook rules;
+  private final Scope scope;
+  private final Transitions transitions;
+  private final List<Url> pagesToDelete = new ArrayList<>();
+  private final Map<Url, Lead> pagesToRelink = new LinkedHashMap<>();
+  private final Set<Url> justFetched = new HashSet<>();
+  private final Deque<Message.Sweep> sweeps = new ArrayDeque<>();
+
+  FrontierRun(Frontier frontier, Transaction tx, int partition, long now) {
+    this.tx = tx;
+    this.partition = partition;
+    this.now = now;
+    this.store = PartitionEditor.open(frontier, tx, partition);
+    this.rules = new Rulebook(tx);
+    this.scope = rules.scope();
+    this.transitions = new Transitions(rules.policy(), now);
+  }
+
+  void handle(List<Message> messages) {
+    List<Url> urls = new ArrayList<>();
+    for (Message message : messages) {
+      if (message instanceof Message.Found found) {
+        urls.add(found.url());
+      } else if (message instanceof Message.Fetched fetched) {
+        urls.add(fetched.url());
+      }
+    }
+    store.prefetch(urls);
+    rules.prefetch(urls.stream().map(Url::siteKey));
+    messages.forEach(this::apply);
+    for (int allowance = SWEPT_IN_ONE_RUN; !sweeps.isEmpty(); ) {
+      allowance -= sweep(sweeps.remove(), allowance);
+    }
+    StoredPages.delete(tx, pagesToDelete);
+    relink();
+    store.finish(rules, now);
+  }
+
+  private void apply(Message message) {
+    if (message instanceof Message.Found found) {
+      found(found);
+    } else if (message instanceof Message.Fetched fetched) {
+      fetched(fetched);
+    } else if (message instanceof Message.Report report) {
+      store.changeHost(report.site(), host -> host.reporting(report.health()));
+    } else if (message instanceof Message.RobotsRead robots) {
+      robotsRead(robots);
+    } else if (message instanceof Message.Reconsider reconsider) {
+      store.changeHost(reconsider.site(), host -> host.released(now));
+    } else {
+      sweeps.add((Message.Sweep) message);
+    }
+  }
+
+  private void found(Message.Found found) {
+    Url url = found.url();
+    Lead lead = found.lead();
+    if (lead.via() == Via.ADDED && lead.claim() == Claim.WANTED && !scope.reaches(url)) {
+      lead = lead.claiming(Claim.SEED);
+    }
+    if (lead.claim() == Claim.SEED) {
+      widenTo(url);
+    }
+    Entry old = store.entry(url).orElse(null);
+    Entry entry = inScope(url, old == null ? Entry.unseen(lead) : old.with(old.lead().and(lead)));
+    if (entry.slot().lane() != Lane.NONE) {
+      entry =
+          transitions.found(entry, found, old != null && !old.lead().trusted() && lead.trusted());
+      if (found.demand() == Message.Demand.NOW || lead.via() == Via.SEED) {
+        store.changeHost(url.siteKey(), host -> host.released(now));
+      }
+    }
+    store.put(url, old, entry);
+    boolean movedUp = old != null && entry.lead().depth() < old.lead().depth();
+    if (movedUp && entry.status().holdsPage() && hasDepthLimit()) {
+      pagesToRelink.put(url, entry.lead());
+    }
+  }
+
+  private boolean hasDepthLimit() {
+    return rules.policy().get(Setting.DEPTH) < Integer.MAX_VALUE;
+  }
+
+  private void widenTo(Url seed) {
+    String site = seed.siteKey();
+    boolean reached = scope.reaches(seed);
+    if (rules.change(tx, site, old -> old.rootedAt(seed)) && !reached) {
+      String keys = scope.keysReachedFrom(site);
+      Message.Sweep sweep = Message.Sweep.of(Message.Sweep.Purpose.RULES, keys, "");
+      if (keys.equals(site)) {
+        sweeps.add(sweep);
+      } else {
+        Frontier.sendToAll(tx, sweep);
+      }
+    }
+  }
+
+  private void fetched(Message.Fetched fetched) {
+    Url url = fetched.url();
+    Entry old = store.entry(url).orElse(null);
+    Entry before = old != null ? old : Entry.unseen(Lead.fromOperator(Via.IMPORT, Claim.FOUND));
+    Entry entry = transitions.fetched(url.siteKey(), before, fetched);
+    if (before.status().holdsPage()
+        && !entry.status().holdsPage()
+        && fetched.visit().result().isFailure()) {
+      pagesToDelete.add(url);
+    }
+    store.put(
+        url,
+        old,
+        fetched.visit().result() == Visit.Result.IMPORTED
+            ? imported(url, entry)
+            : inScope(url, entry));
+    store.changeHost(url.siteKey(), host -> host);
+    // It may have moved up while it was being fetched, after its links had been given a depth.
+    if (entry.status().holdsPage() && !before.status().holdsPage() && hasDepthLimit()) {
+      justFetched.add(url);
+      pagesToRelink.put(url, entry.lead());
+    }
+  }
+
+  /** An imported page stays whatever the scope, until it is removed. */
+  private Entry imported(Url url, Entry entry) {
+    return rules.of(url.siteKey()).removal(url).isPresent() ? dismiss(url, entry) : entry;
+  }
+
+  /** The entry, taken on or turned away as the rules now stand. */
+  private Entry inScope(Url url, Entry entry) {
+    boolean refused =
+        entry.lead().via() == Via.IMPORT || scope.refusal(url, entry.lead()).isPresent();
+    if (refused) {
+      boolean onlyImported = entry.history().isImported() && entry.slot().lane() == Lane.NONE;
+      return onlyImported ? imported(url, entry) : dismiss(url, entry);
+    }
+    if (entry.slot().lane() != Lane.NONE) {
+      return entry;
+    }
+    Tally tally = store.host(url.siteKey()).tally();
+    boolean full =
+        entry.status() == Status.OUT_OF_SCOPE
+            && scope.lackOfRoom(url, entry.lead(), tally.known(), tally.filters()).isPresent();
+    return full ? entry : transitions.admitted(entry);
+  }
+
+  private Entry dismiss(Url url, Entry entry) {
+    if (entry.status().holdsPage()) {
+      pagesToDelete.add(url);
+    }
+    pagesToRelink.remove(url);
+    return Transitions.dismissed(entry);
+  }
+
+  private void robotsRead(Message.RobotsRead read) {
+    String site = read.location().siteKey();
+    Host.Robots old = store.host(site).robots();
+    int digest = Arrays.hashCode(read.file());
+    store.changeHost(
+        site, host -> host.with(new Host.Robots(read.state(), digest, old.staleBefore())));
+    if (!old.state().isEmpty() && digest != old.digest()) {
+      sweeps.add(
+          new Message.Sweep(
+              Message.Sweep.Purpose.ROBOTS, site, "", read.location().key(), read.file()));
+    }
+  }
+
+  /** Does as much of a sweep as the allowance covers, sends the rest on, and returns the cost. */
+  private int sweep(Message.Sweep sweep, int allowance) {
+    int unitCost = sweep.purpose() == Message.Sweep.Purpose.DEPTHS ? COST_OF_RELINKING : 1;
+    int limit = allowance / unitCost;
+    RowRange all = RowRange.prefix(sweep.keyPrefix());
+    List<Map.Entry<Url, Entry>> some =
+        store
+            .entries(sweep.after().isEmpty() ? all : all.after(sweep.after()))
+            .limit(limit)
+            .toList();
+    rules.prefetch(some.stream().map(found -> found.getKey().siteKey()));
+    BiFunction<Url, Entry, Entry> change = changeBy(sweep);
+    some.forEach(
+        found ->
+            store.put(
+                found.getKey(), found.getValue(), change.apply(found.getKey(), found.getValue())));
+    if (some.size() == limit) {
+      String last = some.isEmpty() ? sweep.after() : some.get(some.size() - 1).getKey().key();
+      tx.send(
+          Frontier.QUEUE,
+          partition,
+          new Message.Sweep(
+              sweep.purpose(), sweep.keyPrefix(), last, sweep.argument(), sweep.robotsFile()));
+    }
+    return some.size() * unitCost;
+  }
+
+  private BiFunction<Url, Entry, Entry> changeBy(Message.Sweep sweep) {
+    return switch (sweep.purpose()) {
+      case RULES, DEPTHS ->
+          (url, entry) -> {
+            if (entry.status() != Status.OUT_OF_SCOPE) {
+              store.changeHost(url.siteKey(), host -> host);
+            }
+            if (sweep.purpose() == Message.Sweep.Purpose.DEPTHS && entry.status().holdsPage()) {
+              pagesToRelink.put(url, entry.lead());
+            }
+            return transitions.rescheduled(url.siteKey(), inScope(url, entry));
+          };
+      case REFRESH -> {
+        if (sweep.after().isEmpty()) {
+          store.changeHost(sweep.keyPrefix(), host -> host.released(now).doubtingRobots(now));
+        }
+        yield (url, entry) ->
+            url.key().startsWith(sweep.argument()) || entry.isListing()
+                ? transitions.refreshed(entry)
+                : entry;
+      }
+      case ROBOTS -> {
+        Url location = Url.fromKey(sweep.argument());
+        RobotsRules robots = RobotsRules.parse(location, sweep.robotsFile());
+        yield (url, entry) ->
+            url.scheme().equals(location.scheme())
+                ? transitions.underRobots(url, entry, robots)
+                : entry;
+      }
+    };
+  }
+
+  /** Passes smaller depths on to the pages' links, so that no depth depends on timing. */
+  private void relink() {
+    Map<Url, Message.Found> best = new LinkedHashMap<>();
+    int deepest = rules.policy().get(Setting.DEPTH);
+    pagesToRelink.values().removeIf(lead -> lead.depth() > deepest || lead.via() == Via.IMPORT);
+    tx.getAll(pagesToRelink.keySet().stream().map(Url::key).toList(), Pages.PAGE)
+        .forEach(
+            (key, page) -> {
+              Url url = Url.fromKey(key);
+              int own = Objects.requireNonNull(pagesToRelink.get(url)).depth();
+              int depth = page instanceof Page.Redirect ? own : own + 1;
+              Lead lead = new Lead(Via.LINK, url, depth, Claim.FOUND, false, Trail.CLEAN);
+              boolean done = own == page.depth() && justFetched.contains(url);
+              for (Link link : done || depth > deepest ? List.<Link>of() : page.links()) {
+                best.merge(
+                    link.target(),
+                    new Message.Found(link.target(), lead, Message.Demand.NONE, 0),
+                    (a, b) -> a.lead().depth() <= depth ? a : b);
+              }
+            });
+    best.forEach((url, found) -> Frontier.send(tx, url.siteKey(), found));
+  }
+}

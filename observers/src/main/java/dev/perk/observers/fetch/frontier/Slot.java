@@ -1,0 +1,39 @@
+package dev.perk.observers.fetch.frontier;
+
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.RowRange;
+
+/**
+ * A URL's place in its host's queues.
+ *
+ * @param order within the lane: a depth, or else a time
+ */
+public record Slot(Lane lane, long order) {
+  static final Slot NONE = new Slot(Lane.NONE, 0);
+
+  /** A key that sorts by site, lane, order and URL. Neighbouring URLs then share their blocks. */
+  String keyFor(Url url) {
+    String site = url.siteKey();
+    return site + lane.letter + padded(order) + url.key().substring(site.length());
+  }
+
+  static Url urlOf(String site, String key) {
+    return Url.fromKey(site + key.substring(site.length() + 1 + padded(0).length()));
+  }
+
+  static long orderOf(String site, String key) {
+    return Long.parseLong(key, site.length() + 1, site.length() + 1 + padded(0).length(), 10);
+  }
+
+  static RowRange keysUpTo(String site, Lane lane, long order) {
+    RowRange all = RowRange.prefix(site + lane.letter);
+    return order == Long.MAX_VALUE
+        ? all
+        : new RowRange(all.start(), all.start() + padded(order + 1));
+  }
+
+  static String padded(long number) {
+    String digits = Long.toString(number);
+    return "0".repeat(13 - digits.length()) + digits;
+  }
+}

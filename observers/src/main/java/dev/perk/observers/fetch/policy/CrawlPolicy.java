@@ -1,0 +1,119 @@
+package dev.perk.observers.fetch.policy;
+
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a crawl, which are stored with its data and shared by all its processes. They say
+ * where secrets are kept, and hold none. Immutable.
+ */
+public final class CrawlPolicy {
+  public static final CrawlPolicy DEFAULT = new CrawlPolicy(Section.EMPTY, Map.of());
+
+  public static final Codec<CrawlPolicy> CODEC =
+      Codec.fields(CrawlPolicy::write, CrawlPolicy::read);
+
+  private record Host(Url home, Section section) {}
+
+  private final Section top;
+  private final Map<String, Host> bySite;
+
+  private CrawlPolicy(Section top, Map<String, Host> bySite) {
+    this.top = top;
+    this.bySite = bySite;
+  }
+
+  public <T> T get(Setting<T> setting) {
+    return Objects.requireNonNullElse(top.get(setting), setting.defaultValue());
+  }
+
+  /** The value for a {@linkplain Url#siteKey site}: its own, or else the general one. */
+  public <T> T get(Setting<T> setting, String site) {
+    Host host = bySite.get(site);
+    T own = host == null ? null : host.section().get(setting);
+    return own != null ? own : get(setting);
+  }
+
+  /**
+   * This policy with a setting replaced.
+   *
+   * @throws IllegalArgumentException with a sentence for the user, if the value is not valid
+   */
+  public CrawlPolicy with(Setting<?> setting, String... value) {
+    if (setting.place() == Setting.Place.HOST) {
+      throw new IllegalArgumentException(
+          setting + " belongs under a host, as in [hosts.\"example.org\"].");
+    }
+    return new CrawlPolicy(top.with(setting, List.of(value)), bySite);
+  }
+
+  /** As {@link #with(Setting, String...)}, for the host and port of this URL alone. */
+  public CrawlPolicy with(Url home, Setting<?> setting, String... value) {
+    if (setting.place() == Setting.Place.TOP) {
+      throw new IllegalArgumentException(
+          setting + " cannot be set for one host; move it to the top.");
+    }
+    Host old = bySite.getOrDefault(home.siteKey(), new Host(home, Section.EMPTY));
+    Map<String, Host> more = new TreeMap<>(bySite);
+    more.put(home.siteKey(), new Host(home, old.section().with(setting, List.of(value))));
+    return new CrawlPolicy(top, more);
+  }
+
+  /** The hosts that have settings of their own. */
+  public List<Url> hosts() {
+    return bySite.values().stream().map(Host::home).toList();
+  }
+
+  public boolean hasCredentials(String site) {
+    return !get(Setting.BASIC_AUTH, site).isEmpty()
+        || !get(Setting.COOKIES, site).isEmpty()
+        || !get(Setting.HEADERS, site).isEmpty();
+  }
+
+  public boolean hasCredentials() {
+    return bySite.keySet().stream().anyMatch(this::hasCredentials);
+  }
+
+  /** The general settings that were given, as they were written. */
+  public Map<String, List<String>> written() {
+    return top.written;
+  }
+
+  public Map<String, List<String>> written(Url host) {
+    Host own = bySite.get(host.siteKey());
+    return own == null ? Map.of() : own.section().written;
+  }
+
+  private void write(FieldWriter out) {
+    top.write(out);
+    out.list(bySite.values(), (host, item) -> host.section().write(item.text(host.home().key())));
+  }
+
+  private static CrawlPolicy read(FieldReader in) {
+    Section top = Section.read(in);
+    Map<String, Host> bySite = new TreeMap<>();
+    for (Host host : in.list(item -> new Host(Url.fromKey(item.text()), Section.read(item)))) {
+      bySite.put(host.home().siteKey(), host);
+    }
+    return new CrawlPolicy(top, bySite);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CrawlPolicy policy
+        && Arrays.equals(CODEC.encode(this), CODEC.encode(policy));
+  }
+
+  @Override
+  public int hashCode() {
+    return top.written.hashCode();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.perk.observers.fetch.policy;
+
+import dev.perk.observers.fetch.http.HttpProxy;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One key of the config file, with its type and default. */
+public final class Setting<T> {
+  /** Where a setting may stand. */
+  enum Place {
+    TOP,
+    HOST,
+    EITHER
+  }
+
+  private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
+
+  public static final Setting<Reach> SCOPE = one("scope", Place.TOP, "site", Values::reach);
+  public static final Setting<List<UrlPattern>> INCLUDE = patterns("include");
+  public static final Setting<List<UrlPattern>> EXCLUDE = patterns("exclude");
+  public static final Setting<Set<String>> BLOCK =
+      many(
+          "block",
+          Place.TOP,
+          all -> all.map(Values::hostName).collect(Collectors.toUnmodifiableSet()));
+  public static final Setting<Integer> DEPTH =
+      one("depth", Place.TOP, "unlimited", Values::numberOrUnlimited);
+  public static final Setting<Integer> BUDGET =
+      one("budget", Place.EITHER, "500000", Values::numberOrUnlimited);
+  public static final Setting<Boolean> STOP_TRAPS =
+      one("stop_traps", Place.EITHER, "true", Values::flag);
+  public static final Setting<Boolean> PAUSED = one("paused", Place.HOST, "false", Values::flag);
+
+  /** Empty to follow the host's response time. */
+  public static final Setting<Optional<Duration>> DELAY =
+      one("delay", Place.EITHER, "auto", Values::durationOrAuto);
+
+  public static final Setting<Duration> REVISIT_MIN =
+      one("revisit_min", Place.EITHER, "10m", Values::positiveDuration);
+  public static final Setting<Duration> REVISIT_MAX =
+      one("revisit_max", Place.EITHER, "7d", Values::positiveDuration);
+  public static final Setting<Duration> FEED_INTERVAL =
+      one("feed_interval", Place.EITHER, "1m", Values::positiveDuration);
+  public static final Setting<String> MAIN_SELECTOR =
+      one("main_selector", Place.EITHER, "", Values::selector);
+  public static final Setting<List<UrlPattern>> RENDER = patterns("render");
+  public static final Setting<String> CONTACT = one("contact", Place.TOP, "", Values::contact);
+  public static final Setting<Duration> TIMEOUT =
+      one("timeout", Place.TOP, "60s", Values::positiveDuration);
+  public static final Setting<Integer> MAX_BODY_MB =
+      one("max_body_mb", Place.TOP, "64", text -> Values.number(text, 1, 100));
+  public static final Setting<Optional<HttpProxy>> PROXY =
+      one("proxy", Place.TOP, "", Values::proxy);
+  public static final Setting<String> PROXY_LOGIN = secret("proxy_login", Place.TOP);
+  public static final Setting<String> TRUST_STORE = one("trust_store", Place.TOP, "", text -> text);
+  public static final Setting<String> TRUST_STORE_PASSWORD =
+      secret("trust_store_password", Place.TOP);
+  public static final Setting<String> BASIC_AUTH = secret("basic_auth", Place.HOST);
+  public static final Setting<String> COOKIES = secret("cookies", Place.HOST);
+  public static final Setting<List<Map.Entry<String, String>>> HEADERS =
+      many("headers", Place.HOST, all -> all.map(Values::secretHeader).toList());
+
+  private final String name;
+  private final Place place;
+  private final Function<List<String>, T> parser;
+  private final T defaultValue;
+
+  private Setting(
+      String name, Place place, List<String> byDefault, Function<List<String>, T> parser) {
+    this.name = name;
+    this.place = place;
+    this.parser = parser;
+    this.defaultValue = parser.apply(byDefault);
+    ALL.put(name, this);
+  }
+
+  private static <T> Setting<T> one(
+      String name, Place place, String byDefault, Function<String, T> parser) {
+    return new Setting<>(
+        name,
+        place,
+        List.of(byDefault),
+        written -> {
+          if (written.size() != 1) {
+            throw new IllegalArgumentException("one value, and not a list");
+          }
+          return parser.apply(written.get(0).strip());
+        });
+  }
+
+  private static <T> Setting<T> many(String name, Place place, Function<Stream<String>, T> parser) {
+    return new Setting<>(
+        name,
+        place,
+        List.of(),
+        written ->
+            parser.apply(written.stream().map(String::strip).filter(text -> !text.isEmpty())));
+  }
+
+  private static Setting<List<UrlPattern>> patterns(String name) {
+    return many(name, Place.TOP, all -> all.map(UrlPattern::new).toList());
+  }
+
+  private static Setting<String> secret(String name, Place place) {
+    return one(name, place, "", Values::secretReference);
+  }
+
+  public static Optional<Setting<?>> named(String name) {
+    return Optional.ofNullable(ALL.get(name));
+  }
+
+  public static Set<String> names() {
+    return Collections.unmodifiableSet(ALL.keySet());
+  }
+
+  public String name() {
+    return name;
+  }
+
+  Place place() {
+    return place;
+  }
+
+  T defaultValue() {
+    return defaultValue;
+  }
+
+  // The value is not repeated in the message, since it may be a secret that was written out.
+  T parse(List<String> written) {
+    try {
+      return parser.apply(written);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(name + " takes " + e.getMessage() + ".", e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

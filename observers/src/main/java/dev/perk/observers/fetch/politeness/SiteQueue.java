@@ -1,0 +1,87 @@
+package dev.perk.observers.fetch.politeness;
+
+import dev.perk.observers.fetch.frontier.Health;
+import dev.perk.observers.page.Url;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One site's next few URLs, and how it stands. The monitor of {@link HostQueues} guards it. */
+final class SiteQueue {
+  /** A URL from the start of its visit until the frontier shows that visit. */
+  static final class Flight {
+    final int visitsBefore;
+    boolean committed;
+
+    Flight(int visitsBefore) {
+      this.visitsBefore = visitsBefore;
+    }
+  }
+
+  final String site;
+  final int partition;
+  final Deque<Task> tasks = new ArrayDeque<>();
+  final Map<Url, Flight> flights = new HashMap<>();
+
+  Optional<Duration> delay = Optional.empty();
+  Duration crawlDelay = Duration.ZERO;
+  Pace pace = Pace.UNKNOWN;
+  long lastAnswerAt;
+  long notBefore;
+
+  /** Whether a turn has the right to make a request. */
+  boolean taken;
+
+  /** Turns whose threads have not finished, which includes those that are only parsing. */
+  int turns;
+
+  /** Its place on the timeline. */
+  long wakeAt;
+
+  @Nullable InetAddress address;
+  long addressKnownUntil;
+
+  long revision = -1;
+  long loadedAt;
+  int refillAt = -1;
+  long reportedAt;
+  long troubledAt;
+
+  SiteQueue(String site, int partition) {
+    this.site = site;
+    this.partition = partition;
+  }
+
+  boolean isUrgent() {
+    Task first = tasks.peek();
+    return first != null && first.isUrgent();
+  }
+
+  boolean sharesItsAddress() {
+    return Pace.floor(delay) > 0;
+  }
+
+  long readyAt() {
+    long pause = pace.pause(delay, crawlDelay);
+    // The clock drops the part of a millisecond, and a pause must never come out short.
+    return Math.max(notBefore, lastAnswerAt + pause + Long.signum(pause));
+  }
+
+  /** Each report is later than the one before, so that the frontier can put them in order. */
+  Health report(long now, Health.Trouble trouble, String reason) {
+    reportedAt = Math.max(now, reportedAt + 1);
+    long quietUntil = pace.retryAfter() > 0 ? lastAnswerAt + pace.retryAfter() : 0;
+    return new Health(
+        reportedAt,
+        pace.steadyPause(delay, crawlDelay),
+        pace.response(),
+        quietUntil,
+        trouble,
+        reason);
+  }
+}

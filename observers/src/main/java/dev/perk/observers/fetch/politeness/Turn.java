@@ -1,0 +1,153 @@
+package dev.perk.observers.fetch.politeness;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.perk.observers.fetch.frontier.Health;
+import dev.perk.observers.fetch.http.Outcome;
+import java.net.InetAddress;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The right to make requests to one site, for the sake of one URL. It belongs to one thread. */
+public final class Turn implements AutoCloseable {
+  private static final long ADDRESS_KNOWN_FOR = Duration.ofMinutes(5).toMillis();
+
+  private final HostQueues queues;
+  private final SiteQueue queue;
+  private final Task task;
+  private final boolean needsAddress;
+  private boolean released;
+  private boolean done;
+  private @Nullable Health health;
+
+  Turn(HostQueues queues, SiteQueue queue, Task task, boolean needsAddress) {
+    this.queues = queues;
+    this.queue = queue;
+    this.task = task;
+    this.needsAddress = needsAddress;
+  }
+
+  public Task task() {
+    return task;
+  }
+
+  /** Whether this turn is only for looking up the site's address, and must make no request. */
+  public boolean needsAddress() {
+    return needsAddress;
+  }
+
+  public void foundAddress(@Nullable InetAddress address) {
+    synchronized (queues) {
+      queue.address = address;
+      queue.addressKnownUntil = queues.clock.millis() + ADDRESS_KNOWN_FOR;
+    }
+  }
+
+  public void honour(Duration crawlDelay) {
+    synchronized (queues) {
+      queue.crawlDelay = crawlDelay;
+    }
+  }
+
+  /** Starts the pause after a request, and lets the outcome set the site's pace. */
+  public void answered(Outcome outcome) {
+    boolean saysNothingOfTheSite =
+        outcome instanceof Outcome.Failure failure
+            && (failure.kind() == Outcome.Failure.Kind.ABORTED
+                || failure.kind() == Outcome.Failure.Kind.FORBIDDEN_ADDRESS);
+    synchronized (queues) {
+      queue.lastAnswerAt = queues.clock.millis();
+      queue.pace = saysNothingOfTheSite ? queue.pace : queue.pace.after(outcome, queue.delay);
+      if (outcome instanceof Outcome.Response response && queue.address == null) {
+        queue.address = response.address();
+      }
+    }
+  }
+
+  /** Starts the pause after a request that something else made under this turn. */
+  public void answered() {
+    synchronized (queues) {
+      queue.lastAnswerAt = queues.clock.millis();
+    }
+  }
+
+  /** Sleeps until this turn may make a further request. False if that is too long to wait. */
+  public boolean awaitNextRequest() {
+    long millis;
+    synchronized (queues) {
+      millis = queue.readyAt() - queues.clock.millis();
+      if (millis > Pace.LONGEST_WAIT.toMillis()) {
+        return false;
+      }
+      queues.rota.holdAddress(queue, queue.readyAt() + AddressGate.STALLED_AFTER);
+    }
+    try {
+      Thread.sleep(Math.max(0, millis));
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  public boolean siteIsDown() {
+    synchronized (queues) {
+      return queue.pace.isDown();
+    }
+  }
+
+  /** Stops the site's other URLs, until the frontier says that it is due again. */
+  public void giveUpOnSite(Health.Trouble trouble, String reason) {
+    synchronized (queues) {
+      health = queue.report(queues.clock.millis(), trouble, reason);
+      queue.troubledAt = health.at();
+      queues.dismiss(queue);
+    }
+  }
+
+  /** Lets the site's next request go ahead, after the pause, and says how the site is doing. */
+  @CanIgnoreReturnValue
+  public Health release() {
+    synchronized (queues) {
+      if (health == null) {
+        health = queue.report(queues.clock.millis(), Health.Trouble.NONE, "");
+      }
+      Health reported = health;
+      if (!released) {
+        released = true;
+        queue.taken = false;
+        if (!needsAddress) {
+          queues.rota.holdAddress(queue, queue.lastAnswerAt + Pace.floor(queue.delay) + 1);
+        }
+        queues.changed(queue);
+      }
+      return reported;
+    }
+  }
+
+  /** Says that the URL's result is on its way to the store. Otherwise closing puts the URL back. */
+  public void complete() {
+    done = true;
+  }
+
+  @Override
+  public void close() {
+    synchronized (queues) {
+      if (!done) {
+        queue.flights.remove(task.url());
+        putBack();
+      }
+      release();
+      queues.ended(queue);
+    }
+  }
+
+  private void putBack() {
+    if (queue.revision != -1) {
+      Task overtaker = queue.isUrgent() && !task.isUrgent() ? queue.tasks.remove() : null;
+      queue.tasks.addFirst(task);
+      if (overtaker != null) {
+        queue.tasks.addFirst(overtaker);
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.perk.observers.fetch.store;
+
+import dev.perk.observers.fetch.content.Headers;
+import dev.perk.observers.page.Url;
+import java.time.Instant;
+
+/**
+ * A response as it was received.
+ *
+ * @param headers without cookies, and without those that described the coded body
+ * @param body with its content codings undone
+ */
+@SuppressWarnings("ArrayRecordComponent") // Too large to copy, and never compared.
+public record Capture(Url url, Instant at, int status, Headers headers, byte[] body) {}

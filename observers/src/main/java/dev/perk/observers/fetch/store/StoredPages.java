@@ -1,0 +1,199 @@
+package dev.perk.observers.fetch.store;
+
+import dev.perk.observers.fetch.content.Headers;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Transaction;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets and deletes pages together with the responses that they were read from. */
+public final class StoredPages {
+  /** Half of what a cell can take, since a body may not compress at all. */
+  private static final int PART_BYTES = Transaction.MAX_VALUE_BYTES / 2;
+
+  /** A response with the first part of its body, and how many parts follow. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Head(Instant at, int status, Headers headers, int moreParts, byte[] start) {}
+
+  private static final Column<Head> RESPONSE =
+      Pages.TABLE.column("response", Codec.fields(StoredPages::write, StoredPages::read));
+
+  /** Only for a long body, so that its parts can be deleted without reading it. */
+  private static final Column<Long> PART_COUNT = Pages.TABLE.column("response.parts", Codec.LONG);
+
+  private static final Column<byte[]> PART = Pages.TABLE.column("response.part", Codec.BYTES);
+
+  /** What a URL now holds: nothing if there is no page. The capture may then stand as a marker. */
+  public record Update(Url url, @Nullable Page page, @Nullable Capture capture) {}
+
+  private StoredPages() {}
+
+  /** Applies updates to distinct URLs. A page that says what the stored one says is not written. */
+  public static void apply(Transaction tx, List<Update> updates, boolean keepEveryCapture) {
+    Map<String, Page> stored =
+        tx.getAll(updates.stream().map(update -> update.url().key()).toList(), Pages.PAGE);
+    List<Update> changes = new ArrayList<>();
+    for (Update update : updates) {
+      String row = update.url().key();
+      Page old = stored.get(row);
+      Page page = update.page();
+      boolean same = page == null ? old == null : old != null && saysTheSame(old, page);
+      if (!same && page == null) {
+        tx.delete(row, Pages.PAGE);
+      } else if (!same && page != null) {
+        tx.set(row, Pages.PAGE, keepingChangeTime(old, page));
+      }
+      if (!same || keepEveryCapture) {
+        changes.add(update);
+      }
+    }
+    deleteParts(
+        tx,
+        changes.stream().map(update -> update.url().key()).filter(stored::containsKey).toList());
+    for (Update update : changes) {
+      Capture capture = update.capture();
+      if (capture == null) {
+        tx.delete(update.url().key(), RESPONSE);
+      } else {
+        put(tx, capture);
+      }
+    }
+  }
+
+  /** Deletes pages that are known to be there. */
+  public static void delete(Transaction tx, List<Url> urls) {
+    List<String> rows = urls.stream().map(Url::key).toList();
+    deleteParts(tx, rows);
+    for (String row : rows) {
+      tx.delete(row, Pages.PAGE);
+      tx.delete(row, RESPONSE);
+    }
+  }
+
+  /** When the stored responses of these URLs were captured. */
+  public static Map<Url, Instant> capturedAt(Snapshot snapshot, Collection<Url> urls) {
+    Map<Url, Instant> times = new HashMap<>();
+    snapshot
+        .getAll(urls.stream().map(Url::key).toList(), RESPONSE)
+        .forEach((row, head) -> times.put(Url.fromKey(row), head.at()));
+    return times;
+  }
+
+  /** Streams the stored responses of a range of URL keys, in order. */
+  public static Stream<Capture> captures(Snapshot snapshot, RowRange keys) {
+    return snapshot.scan(keys, RESPONSE).map(row -> whole(snapshot, row.getKey(), row.getValue()));
+  }
+
+  private static boolean saysTheSame(Page old, Page page) {
+    if (old instanceof Page.Content before && page instanceof Page.Content after) {
+      return before.text().equals(after.text())
+          && before.links().equals(after.links())
+          && Objects.equals(before.canonicalHint(), after.canonicalHint())
+          && before.indexable() == after.indexable();
+    }
+    return old instanceof Page.Redirect
+        && page instanceof Page.Redirect
+        && old.links().equals(page.links());
+  }
+
+  private static Page keepingChangeTime(@Nullable Page old, Page page) {
+    if (old instanceof Page.Content before
+        && page instanceof Page.Content after
+        && before.digest().equals(after.digest())) {
+      return new Page.Content(
+          after.text(),
+          after.links(),
+          after.digest(),
+          after.canonicalHint(),
+          after.indexable(),
+          after.depth(),
+          after.fetchedAt(),
+          before.changedAt());
+    }
+    return page;
+  }
+
+  private static void put(Transaction tx, Capture capture) {
+    String row = capture.url().key();
+    byte[] body = capture.body();
+    int more = Math.max(0, body.length - 1) / PART_BYTES;
+    byte[] start = more == 0 ? body : part(body, 0);
+    tx.set(row, RESPONSE, new Head(capture.at(), capture.status(), capture.headers(), more, start));
+    if (more > 0) {
+      tx.set(row, PART_COUNT, (long) more);
+    }
+    for (int i = 1; i <= more; i++) {
+      tx.set(partRow(row, i), PART, part(body, i));
+    }
+  }
+
+  private static byte[] part(byte[] body, int index) {
+    return Arrays.copyOfRange(
+        body, index * PART_BYTES, Math.min(body.length, (index + 1) * PART_BYTES));
+  }
+
+  private static String partRow(String row, int index) {
+    return row + " " + index;
+  }
+
+  private static void deleteParts(Transaction tx, List<String> rows) {
+    tx.getAll(rows, PART_COUNT)
+        .forEach(
+            (row, count) -> {
+              tx.delete(row, PART_COUNT);
+              for (int i = 1; i <= count; i++) {
+                tx.delete(partRow(row, i), PART);
+              }
+            });
+  }
+
+  private static Capture whole(Snapshot snapshot, String row, Head head) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream(head.start().length);
+    body.writeBytes(head.start());
+    for (int i = 1; i <= head.moreParts(); i++) {
+      body.writeBytes(snapshot.get(partRow(row, i), PART).orElseThrow());
+    }
+    return new Capture(
+        Url.fromKey(row), head.at(), head.status(), head.headers(), body.toByteArray());
+  }
+
+  private static void write(Head head, FieldWriter out) {
+    out.number(head.at().toEpochMilli())
+        .number(head.status())
+        .list(
+            head.headers().byName().entrySet(),
+            (header, item) ->
+                item.text(header.getKey()).list(header.getValue(), (value, to) -> to.text(value)))
+        .number(head.moreParts())
+        .bytes(head.start());
+  }
+
+  private static Head read(FieldReader in) {
+    return new Head(
+        Instant.ofEpochMilli(in.number()),
+        in.intNumber(),
+        new Headers(
+            in.list(item -> Map.entry(item.text(), item.list(FieldReader::text))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))),
+        in.intNumber(),
+        in.bytes());
+  }
+}

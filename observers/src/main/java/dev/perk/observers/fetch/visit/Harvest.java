@@ -1,0 +1,61 @@
+package dev.perk.observers.fetch.visit;
+
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.frontier.Status;
+import dev.perk.observers.fetch.frontier.Version;
+import dev.perk.observers.fetch.frontier.Visit;
+import dev.perk.observers.fetch.store.Capture;
+import dev.perk.observers.fetch.store.StoredPages;
+import dev.perk.observers.page.Url;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a turn has to commit.
+ *
+ * @param visited null if only robots.txt was read
+ * @param update null if the stored page is to stay as it is
+ * @param news for the site's own partition
+ */
+public record Harvest(
+    String site,
+    @Nullable Url visited,
+    boolean urgent,
+    StoredPages.@Nullable Update update,
+    List<Message> news,
+    List<Message.Found> finds) {
+
+  /** About how much memory it holds. */
+  public long bytes() {
+    Capture capture = update == null ? null : update.capture();
+    return 1024 + 256L * finds.size() + (capture == null ? 0 : capture.body().length);
+  }
+
+  /** This harvest as a failed visit, for one that cannot be stored. */
+  public Harvest failing(String reason) {
+    return new Harvest(
+        site,
+        visited,
+        urgent,
+        null,
+        news.stream()
+            .map(
+                message ->
+                    message instanceof Message.Fetched fetched ? failed(fetched, reason) : message)
+            .toList(),
+        List.of());
+  }
+
+  private static Message failed(Message.Fetched fetched, String reason) {
+    Visit visit = fetched.visit();
+    return new Message.Fetched(
+        fetched.url(),
+        fetched.demands(),
+        new Visit(visit.at(), Visit.Result.FAILED, visit.httpStatus(), visit.tookMillis()),
+        Status.FAILED,
+        reason,
+        Version.NONE,
+        0,
+        0);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.perk.observers.fetch.visit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.perk.observers.fetch.content.SoftNotFound;
+import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Request;
+import dev.perk.observers.fetch.politeness.Task;
+import dev.perk.observers.fetch.politeness.Turn;
+import dev.perk.observers.fetch.robots.RobotsRules;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Text;
+import dev.perk.observers.page.Url;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Learns what a site answers for a URL that cannot exist, to recognise its "not found" page in any
+ * language. It asks only once one of the site's pages has turned into a short one with a new title.
+ */
+final class MissingPages {
+  private static final int LONGEST_SUSPECT_CHARS = 1500;
+
+  private final Cache<String, Optional<Text>> bySite =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(5_000)
+          .expireAfterWrite(Duration.ofDays(1))
+          .build();
+
+  /** Whether a page is the site's answer for what is missing. In doubt, a page is real. */
+  boolean isMissing(Turn turn, Text text, RobotsRules robots, Equipment equipment) {
+    Url url = turn.task().url();
+    int oldTitle = turn.task().entry().history().version().title();
+    if (oldTitle == 0
+        || oldTitle == (text.title().hashCode() | 1)
+        || text.main().length() > LONGEST_SUSPECT_CHARS
+        || url.pathAndQuery().equals("/")) {
+      return false;
+    }
+    Optional<Text> known = bySite.getIfPresent(url.siteKey());
+    Optional<Text> answer = known != null ? known : learn(turn, robots, equipment);
+    bySite.asMap().putIfAbsent(url.siteKey(), answer);
+    return answer.filter(missing -> SoftNotFound.resembles(text, missing)).isPresent();
+  }
+
+  private static Optional<Text> learn(Turn turn, RobotsRules robots, Equipment equipment) {
+    // A site that answers everything with its home page has no page for what is missing.
+    return read("/perk-asks-for-a-missing-page-" + UUID.randomUUID(), turn, robots, equipment)
+        .filter(
+            missing ->
+                read("/", turn, robots, equipment)
+                    .filter(home -> SoftNotFound.resembles(home, missing))
+                    .isEmpty());
+  }
+
+  private static Optional<Text> read(
+      String path, Turn turn, RobotsRules robots, Equipment equipment) {
+    Task task = turn.task();
+    Url url = Url.ofNormalized(task.url().scheme() + "://" + task.url().authority() + path);
+    if (!robots.allows(url) || !turn.awaitNextRequest()) {
+      return Optional.empty();
+    }
+    Outcome outcome =
+        equipment.fetcher().fetch(Request.of(url, task.lead().trusted()).cutAt(1 << 20));
+    turn.answered(outcome);
+    Page page = new Judge(url, task.lead(), equipment.policy(), Instant.EPOCH).of(outcome).page();
+    return page instanceof Page.Content content
+            && content.text().main().length() <= LONGEST_SUSPECT_CHARS
+        ? Optional.of(content.text())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,279 @@
+package dev.perk.observers.fetch.visit;
+
+import dev.perk.observers.fetch.content.Logins;
+import dev.perk.observers.fetch.frontier.Entry;
+import dev.perk.observers.fetch.frontier.Health;
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.frontier.Status;
+import dev.perk.observers.fetch.frontier.Version;
+import dev.perk.observers.fetch.frontier.Visit;
+import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Request;
+import dev.perk.observers.fetch.politeness.Task;
+import dev.perk.observers.fetch.politeness.Turn;
+import dev.perk.observers.fetch.render.RenderException;
+import dev.perk.observers.fetch.render.Renderer;
+import dev.perk.observers.fetch.robots.RobotsRules;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Scope;
+import dev.perk.observers.fetch.scope.SiteRules;
+import dev.perk.observers.fetch.store.Capture;
+import dev.perk.observers.fetch.store.StoredPages;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Url;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The request for one URL, and the harvest that is made of its answer. */
+final class PageVisit {
+  /** One URL that never opened may simply be closed to this account; several in a row are not. */
+  private static final int SIGN_INS_UNTIL_ALERT = 5;
+
+  private static final int EMPTY_ANSWERS_DOUBTED = 2;
+
+  private final Visitor shared;
+  private final Turn turn;
+  private final Equipment equipment;
+  private final Task task;
+  private final Url url;
+  private final Entry entry;
+  private final long began;
+  private boolean trusted;
+
+  PageVisit(Visitor shared, Turn turn, Equipment equipment) {
+    this.shared = shared;
+    this.turn = turn;
+    this.equipment = equipment;
+    this.task = turn.task();
+    this.url = task.url();
+    this.entry = task.entry();
+    this.began = shared.clock.millis();
+  }
+
+  /** Empty if the client was closed under it. */
+  Optional<Harvest> under(RobotsRules robots) {
+    turn.honour(robots.crawlDelay());
+    if (!robots.allows(url)) {
+      String rule = robots.forbiddingRule(url).map(line -> " (" + line + ")").orElse("");
+      return Optional.of(
+          conclude(
+              new Verdict.Empty(Status.DISALLOWED, "robots.txt forbids it" + rule + "."), null));
+    }
+    Request request = request();
+    return equipment
+        .fetcher()
+        .fetch(
+            request,
+            outcome -> {
+              turn.answered(outcome);
+              return wasAborted(outcome)
+                  ? Optional.empty()
+                  : Optional.of(read(request, outcome, robots));
+            });
+  }
+
+  static boolean wasAborted(Outcome outcome) {
+    return outcome instanceof Outcome.Failure failure
+        && failure.kind() == Outcome.Failure.Kind.ABORTED;
+  }
+
+  private Request request() {
+    Request plain = Request.of(url, task.lead().trusted());
+    Version known = entry.history().version();
+    // A script's data can change while its page does not.
+    if (equipment.rendererFor(url).isPresent()) {
+      return plain;
+    }
+    // Someone who pushes a page knows better than its date does.
+    return plain.ifChangedSince(known.etag(), task.isUrgent() ? null : known.lastModified());
+  }
+
+  private Harvest read(Request request, Outcome outcome, RobotsRules robots) {
+    trusted = equipment.vouches(request, outcome);
+    Optional<Renderer> renderer = equipment.rendererFor(url);
+    if (renderer.isPresent() && outcome instanceof Outcome.Response response) {
+      Request forScripts = Request.of(url, trusted);
+      try {
+        Outcome rendered =
+            renderer.get().render(forScripts, response, other -> mayFetchForScript(other, robots));
+        turn.answered();
+        return weigh(rendered, robots);
+      } catch (RenderException e) {
+        turn.answered();
+        return conclude(
+            Verdict.Failed.passing("It could not be rendered. " + e.getMessage()), outcome);
+      }
+    }
+    return weigh(outcome, robots);
+  }
+
+  private Harvest weigh(Outcome outcome, RobotsRules robots) {
+    // Nothing that parsing shows of a first visit can concern the site, so its next request may go.
+    if (entry.history().version().title() == 0
+        && !turn.siteIsDown()
+        && !equipment.policy().hasCredentials(url.siteKey())) {
+      turn.release();
+      return conclude(judge(outcome), outcome);
+    }
+    Verdict verdict = judge(outcome);
+    if (verdict.page() instanceof Page.Content page
+        && shared.missingPages.isMissing(turn, page.text(), robots, equipment)) {
+      verdict =
+          new Verdict.Empty(
+              Status.GONE, "It is now the page that its site sends for URLs that do not exist.");
+    } else if (verdict instanceof Verdict.Failed failed) {
+      considerSite(failed);
+    } else {
+      shared.signInsAsked.remove(url.siteKey());
+    }
+    return conclude(verdict, outcome);
+  }
+
+  private boolean mayFetchForScript(Url other, RobotsRules own) {
+    Scope scope = new Scope(equipment.policy(), site -> SiteRules.NONE);
+    if (scope.blocked(other).isPresent()
+        || (equipment.policy().hasCredentials(other.siteKey()) && Logins.isLogoutUrl(other))) {
+      return false;
+    }
+    if (other.siteKey().equals(url.siteKey())) {
+      turn.answered();
+      return own.allows(other) && turn.awaitNextRequest();
+    }
+    if (shared.robots.rulesFor(other).isEmpty()) {
+      var unused = shared.robots.read(other, trusted, turn, equipment);
+    }
+    return shared.robots.rulesFor(other).filter(rules -> rules.allows(other)).isPresent();
+  }
+
+  private void considerSite(Verdict.Failed failed) {
+    boolean usedToOpen = entry.status() == Status.PAGE || task.lead().claim() == Claim.SEED;
+    if (failed.signIn()
+        && (shared.signInsAsked.merge(url.siteKey(), 1, Integer::sum) >= SIGN_INS_UNTIL_ALERT
+            || usedToOpen)) {
+      turn.giveUpOnSite(
+          Health.Trouble.LOGIN,
+          url.authority()
+              + " no longer accepts its credentials, and is paused; its pages stay. "
+              + failed.reason());
+    } else if (turn.siteIsDown()) {
+      turn.giveUpOnSite(Health.Trouble.DOWN, "The host is down or overloaded. " + failed.reason());
+    }
+  }
+
+  Verdict judge(Outcome outcome) {
+    Verdict verdict;
+    Judge judge = new Judge(url, task.lead(), equipment.policy(), Instant.ofEpochMilli(began));
+    if (task.isUrgent()) {
+      verdict = judge.of(outcome);
+    } else {
+      shared.parsers.acquireUninterruptibly();
+      try {
+        verdict = judge.of(outcome);
+      } finally {
+        shared.parsers.release();
+      }
+    }
+    return doubted(verdict, outcome);
+  }
+
+  /** Some answers that would remove a page more likely come from a deploy or a captive network. */
+  private Verdict doubted(Verdict verdict, Outcome outcome) {
+    Version known = entry.history().version();
+    if (verdict instanceof Verdict.Unchanged
+        && known.etag().isEmpty()
+        && known.lastModified().isEmpty()) {
+      return Verdict.Failed.passing("The server answers 304 to a request with no condition.");
+    }
+    boolean blank =
+        verdict.status() == Status.SKIPPED
+            && outcome instanceof Outcome.Response response
+            && response.body().length == 0
+            && response.headers().mediaType().startsWith("text/")
+            && entry.history().failures() < EMPTY_ANSWERS_DOUBTED;
+    return entry.status().holdsPage() && (blank || verdict.status() == Status.PRIVATE_ADDRESS)
+        ? Verdict.Failed.passing(verdict.reason())
+        : verdict;
+  }
+
+  /** {@code outcome} is null if no request was made for the URL. */
+  Harvest conclude(Verdict verdict, @Nullable Outcome outcome) {
+    Outcome.Response response = outcome instanceof Outcome.Response answer ? answer : null;
+    Version before = entry.history().version();
+    Version version = Versions.of(verdict, before);
+    if (response != null && response.status() == 200 && verdict.status() != Status.GONE) {
+      version = Versions.validated(version, response, began);
+    }
+    boolean changed = version.digest() != before.digest();
+    Visit.Result result =
+        verdict instanceof Verdict.Failed failed
+            ? failed.result()
+            : response == null
+                ? Visit.Result.NOT_ASKED
+                : changed ? Visit.Result.CHANGED : Visit.Result.UNCHANGED;
+    Visit visit =
+        new Visit(
+            began,
+            result,
+            response == null ? 0 : response.status(),
+            outcome == null ? 0 : (int) outcome.took().toMillis());
+    Message fetched =
+        new Message.Fetched(
+            url,
+            entry.demands(),
+            visit,
+            verdict.status(),
+            verdict.reason(),
+            version,
+            response == null ? 0 : Versions.ageMillis(response, began),
+            (int) Math.min(Integer.MAX_VALUE, 100 * task.rank()));
+    announce(verdict, visit);
+    boolean sameListing =
+        entry.status().isListing() && verdict.status().isListing() && !changed && !task.isUrgent();
+    return new Harvest(
+        url.siteKey(),
+        url,
+        task.isUrgent(),
+        update(verdict, response),
+        List.of(fetched, new Message.Report(url.siteKey(), turn.release())),
+        verdict instanceof Verdict.Holds holds && !sameListing
+            ? shared.discovery.from(task, holds.reading(), trusted, equipment.policy())
+            : List.of());
+  }
+
+  private StoredPages.@Nullable Update update(
+      Verdict verdict, Outcome.@Nullable Response response) {
+    if (verdict instanceof Verdict.Failed || verdict instanceof Verdict.Unchanged) {
+      return null;
+    }
+    Page page = verdict.page();
+    return new StoredPages.Update(
+        url,
+        page,
+        page == null || response == null
+            ? null
+            : new Capture(
+                url,
+                Instant.ofEpochMilli(began),
+                response.status(),
+                response.headers(),
+                response.body()));
+  }
+
+  private void announce(Verdict verdict, Visit visit) {
+    String name =
+        verdict instanceof Verdict.Unchanged || visit.result().isFailure()
+            ? visit.result().name()
+            : verdict.status().name();
+    shared.metrics.meter("fetch.outcome." + name.toLowerCase(Locale.ROOT)).mark();
+    if (visit.httpStatus() != 0) {
+      shared.metrics.timer("fetch.response").update(visit.tookMillis(), TimeUnit.MILLISECONDS);
+    }
+    if (verdict instanceof Verdict.Empty || verdict instanceof Verdict.Failed) {
+      shared.tellIfSeed(task, verdict.reason());
+    }
+  }
+}

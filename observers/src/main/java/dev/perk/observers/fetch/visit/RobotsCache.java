@@ -1,0 +1,112 @@
+package dev.perk.observers.fetch.visit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Request;
+import dev.perk.observers.fetch.politeness.Task;
+import dev.perk.observers.fetch.politeness.Turn;
+import dev.perk.observers.fetch.robots.RobotsAnswer;
+import dev.perk.observers.fetch.robots.RobotsRules;
+import dev.perk.observers.page.Url;
+import java.time.Clock;
+import java.util.Optional;
+
+/** Reads the sites' robots.txt, and keeps each for a day at most. */
+final class RobotsCache {
+  private static final long MOST_BYTES = 48 << 20;
+  private static final long JUST_READ_MILLIS = 1_000;
+
+  private record Copy(RobotsRules rules, long readAt, long staleBefore, int bytes) {}
+
+  /**
+   * One attempt to read the file.
+   *
+   * @param answer never a {@code Follow}
+   * @param last the outcome of the last request
+   * @param trusted whether the sitemaps that it names may be at private addresses
+   */
+  record Attempt(RobotsAnswer answer, Outcome last, boolean trusted) {
+    RobotsRules rules() {
+      return answer instanceof RobotsAnswer.Rules read ? read.rules() : RobotsRules.ALLOW_ALL;
+    }
+
+    byte[] file() {
+      return answer instanceof RobotsAnswer.Rules && last instanceof Outcome.Response response
+          ? response.body()
+          : new byte[0];
+    }
+  }
+
+  private final Clock clock;
+  private final Cache<Url, Copy> copies =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MOST_BYTES)
+          .<Url, Copy>weigher((location, copy) -> 300 + 3 * copy.bytes())
+          .build();
+
+  RobotsCache(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** The rules for a task, unless they must be read first. */
+  Optional<RobotsRules> rulesFor(Task task) {
+    // Whoever pushes a forbidden page has probably just changed the file.
+    long pushedAt = Math.min(task.entry().slot().order(), clock.millis() - JUST_READ_MILLIS);
+    return current(task.url())
+        .filter(copy -> copy.staleBefore() >= task.robotsStaleBefore())
+        .filter(
+            copy ->
+                !task.isUrgent() || copy.readAt() >= pushedAt || copy.rules().allows(task.url()))
+        .map(Copy::rules);
+  }
+
+  Optional<RobotsRules> rulesFor(Url url) {
+    return current(url).map(Copy::rules);
+  }
+
+  private Optional<Copy> current(Url url) {
+    return Optional.ofNullable(copies.getIfPresent(RobotsRules.locationFor(url)))
+        .filter(copy -> clock.millis() - copy.readAt() < RobotsAnswer.MAX_AGE.toMillis());
+  }
+
+  /** Reads the file that governs a URL, pausing between redirects as the turn requires. */
+  Attempt read(Url url, boolean trusted, Turn turn, Equipment equipment) {
+    Url location = RobotsRules.locationFor(url);
+    Request request = Request.of(location, trusted);
+    for (int redirects = 0; ; redirects++) {
+      Outcome outcome = equipment.fetcher().fetch(request.cutAt(RobotsRules.MAX_BYTES));
+      turn.answered(outcome);
+      RobotsAnswer answer = RobotsAnswer.of(request.url(), outcome, redirects);
+      boolean vouched = equipment.vouches(request, outcome);
+      if (answer instanceof RobotsAnswer.Follow follow && turn.awaitNextRequest()) {
+        request = Request.of(follow.target(), vouched);
+        continue;
+      }
+      if (answer instanceof RobotsAnswer.Follow) {
+        answer =
+            new RobotsAnswer.Wait(
+                "robots.txt redirects, and the site asks for a long pause.", null);
+      } else if (redirects > 0 && isForbidden(outcome)) {
+        answer = new RobotsAnswer.AllowAll("robots.txt redirects to a private address.");
+      }
+      Attempt attempt = new Attempt(answer, outcome, vouched);
+      if (!(answer instanceof RobotsAnswer.Wait)) {
+        copies.put(
+            location,
+            new Copy(
+                attempt.rules(),
+                clock.millis(),
+                turn.task().robotsStaleBefore(),
+                attempt.file().length));
+      }
+      return attempt;
+    }
+  }
+
+  static boolean isForbidden(Outcome outcome) {
+    return outcome instanceof Outcome.Failure failure
+        && failure.kind() == Outcome.Failure.Kind.FORBIDDEN_ADDRESS;
+  }
+}

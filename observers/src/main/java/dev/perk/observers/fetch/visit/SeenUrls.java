@@ -1,0 +1,42 @@
+package dev.perk.observers.fetch.visit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.perk.observers.fetch.frontier.Message;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.page.Url;
+
+/**
+ * The URLs that the frontier is known to have been told of, so that most links cost it nothing.
+ *
+ * <p>It holds whole URLs and learns only from commits, and the frontier forgets no URL. So it may
+ * let a known URL through again, but never holds back a new one.
+ */
+public final class SeenUrls {
+  private static final long MOST_BYTES = 48 << 20;
+  private static final int BYTES_BESIDES_THE_KEY = 150;
+
+  private record Told(int depth, boolean trusted) {}
+
+  private final Cache<Url, Told> told =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MOST_BYTES)
+          .<Url, Told>weigher((url, how) -> BYTES_BESIDES_THE_KEY + url.key().length())
+          .build();
+
+  /** Whether a link with this trust, and no smaller depth than this, would add nothing. */
+  boolean covers(Url url, int depth, boolean trusted) {
+    Told known = told.getIfPresent(url);
+    return known != null && known.depth() <= depth && (known.trusted() || !trusted);
+  }
+
+  /** Notes a find whose transaction has committed. */
+  public void remember(Message.Found found) {
+    Lead lead = found.lead();
+    // A suspect URL must be heard of again, in case a better page links to it.
+    if (!lead.trail().isSuspect()) {
+      told.put(found.url(), new Told(lead.depth(), lead.trusted()));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.perk.observers.fetch.visit;
+
+import dev.perk.observers.fetch.content.Reading;
+import dev.perk.observers.fetch.frontier.Version;
+import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.page.Page;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Makes the short description of an answer by which the next is told to differ. */
+public final class Versions {
+  private static final int LONGEST_VALIDATOR = 200;
+
+  /** A file can be written again within the second that its date names. */
+  private static final long AMBIGUOUS_MILLIS = 2_000;
+
+  private Versions() {}
+
+  /** The version that a verdict stands for, with no validators. */
+  public static Version of(Verdict verdict, Version before) {
+    if (verdict.page() instanceof Page.Content content) {
+      return new Version(
+          "", "", content.digest().hashCode(), content.text().title().hashCode() | 1);
+    }
+    if (verdict instanceof Verdict.Holds holds
+        && holds.reading() instanceof Reading.Listing listing) {
+      return new Version("", "", listing.entries().hashCode(), 0);
+    }
+    return verdict instanceof Verdict.Unchanged
+        ? before
+        : new Version("", "", verdict.reason().hashCode(), before.title());
+  }
+
+  /** The version with those of the response's validators that can be relied on. */
+  static Version validated(Version version, Outcome.Response response, long now) {
+    String etag = Objects.requireNonNullElse(response.etag(), "");
+    String lastModified = Objects.requireNonNullElse(response.lastModified(), "");
+    long modifiedAt = time(response, "last-modified").orElse(0L);
+    if (modifiedAt == 0 || ageMillis(response, now) < AMBIGUOUS_MILLIS) {
+      lastModified = "";
+      // nginx makes its tags of that same second and the length.
+      etag = modifiedAt > 0 && etag.contains(Long.toHexString(modifiedAt / 1000) + "-") ? "" : etag;
+    }
+    return new Version(
+        etag.length() > LONGEST_VALIDATOR ? "" : etag,
+        lastModified,
+        version.digest(),
+        version.title());
+  }
+
+  /** How long ago the server says that the page last changed, by its own clock; or 0. */
+  static long ageMillis(Outcome.Response response, long now) {
+    long serversNow = time(response, "date").orElse(now);
+    // Reproducible builds date their files 1970 or 1980.
+    return time(response, "last-modified")
+        .map(
+            modified ->
+                Math.max(0, Math.min(serversNow - modified, Duration.ofDays(365).toMillis())))
+        .orElse(0L);
+  }
+
+  private static Optional<Long> time(Outcome.Response response, String header) {
+    try {
+      return response
+          .headers()
+          .first(header)
+          .map(
+              text ->
+                  ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME)
+                      .toInstant()
+                      .toEpochMilli());
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+  }
+}

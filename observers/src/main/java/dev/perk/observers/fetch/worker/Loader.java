@@ -1,0 +1,118 @@
+package dev.perk.observers.fetch.worker;
+
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.politeness.HostQueues;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.Snapshot;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that keeps the hosts' queues filled, and follows the policy, the pause and the leases.
+ * Commits wake it; its timers are for what becomes due, and a safety net.
+ */
+final class Loader implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(Loader.class);
+  private static final long UNSETTLED_MILLIS = 25;
+  private static final long BUSY_MILLIS = 1_500;
+  private static final long IDLE_MILLIS = 30_000;
+  private static final long AFTER_FAILURE_MILLIS = 500;
+
+  /** Well within the time that ZooKeeper takes to give a silent process up. */
+  private static final long CONFIRMED_FOR_MILLIS = 4_000;
+
+  private final Percolator percolator;
+  private final Frontier frontier;
+  private final HostQueues queues;
+  private final Leases leases;
+  private final Alarms alarms;
+  private final Worker.Surroundings surroundings;
+  private final Consumer<CrawlPolicy> policyListener;
+  private CrawlPolicy policy = CrawlPolicy.DEFAULT;
+  private long ordersReadAt;
+
+  Loader(
+      Worker.Surroundings surroundings,
+      HostQueues queues,
+      Leases leases,
+      Alarms alarms,
+      Consumer<CrawlPolicy> policyListener) {
+    this.percolator = surroundings.percolator();
+    this.frontier = surroundings.frontier();
+    this.queues = queues;
+    this.leases = leases;
+    this.alarms = alarms;
+    this.surroundings = surroundings;
+    this.policyListener = policyListener;
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        Set<Integer> rung = alarms.await();
+        try {
+          pass(rung);
+        } catch (RuntimeException e) {
+          if (!Thread.currentThread().isInterrupted()) {
+            log.warn("The frontier could not be read; trying again", e);
+          }
+          Thread.sleep(AFTER_FAILURE_MILLIS);
+          IntStream.rangeClosed(0, Alarms.ORDERS).forEach(alarms::ring);
+        }
+      }
+    } catch (InterruptedException e) {
+      log.debug("The loader stops");
+    }
+  }
+
+  private void pass(Set<Integer> rung) {
+    long now = surroundings.clock().millis();
+    try (Snapshot snapshot = percolator.snapshot()) {
+      Set<Integer> before = leases.fetching();
+      boolean newPolicy =
+          (rung.contains(Alarms.ORDERS) || now - ordersReadAt > BUSY_MILLIS)
+              && readOrders(snapshot, now);
+      for (int partition : leases.fetching()) {
+        if (newPolicy || rung.contains(partition) || !before.contains(partition)) {
+          refill(snapshot, partition, now);
+        }
+      }
+    }
+  }
+
+  /** Returns whether the policy has changed. */
+  private boolean readOrders(Snapshot snapshot, long now) {
+    CrawlPolicy stored = Frontier.policy(snapshot);
+    boolean changed = !stored.equals(policy);
+    if (changed) {
+      policy = stored;
+      leases.fetching().forEach(partition -> queues.keepOnly(partition, Set.of()));
+    }
+    policyListener.accept(stored);
+    long pause = snapshot.get(Frontier.CRAWL, Frontier.PAUSE).orElse(0L);
+    boolean settled = leases.reconcile(Frontier.ofPartitions(snapshot, Lease.COLUMN), pause, false);
+    ordersReadAt = now;
+    queues.confirmUntil(now + CONFIRMED_FOR_MILLIS);
+    alarms.ringAt(Alarms.ORDERS, now + (settled ? IDLE_MILLIS : UNSETTLED_MILLIS));
+    return changed;
+  }
+
+  private void refill(Snapshot snapshot, int partition, long now) {
+    long nextDue =
+        new Refill(
+                frontier.view(snapshot, partition),
+                partition,
+                queues,
+                policy,
+                urls -> surroundings.ranks().apply(snapshot, urls),
+                now)
+            .run(leases.previousUse(partition));
+    alarms.ringAt(
+        partition, Math.min(nextDue, now + (queues.isBusy(partition) ? BUSY_MILLIS : IDLE_MILLIS)));
+  }
+}

@@ -1,0 +1,203 @@
+package dev.perk.observers.fetch.worker;
+
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.politeness.HostQueues;
+import dev.perk.observers.fetch.politeness.Turn;
+import dev.perk.observers.fetch.visit.Equipment;
+import dev.perk.observers.fetch.visit.Harvest;
+import dev.perk.observers.fetch.visit.SeenUrls;
+import dev.perk.observers.fetch.visit.Visitor;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.PercolatorException;
+import dev.perk.percolator.Snapshot;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The running fetch stage of one process.
+ *
+ * <pre>
+ * frontier -> Loader -> HostQueues -> Visitor, on a pool -> Committer -> pages and frontier
+ * </pre>
+ */
+public final class Worker implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+  private static final Duration TIME_TO_FINISH = Duration.ofSeconds(3);
+  private static final long STORE_IS_BEHIND_MILLIS = 20;
+
+  /**
+   * What a worker is part of.
+   *
+   * @param observer the frontier's, whose partitions decide which hosts are this process's
+   * @param equip may throw {@link IllegalArgumentException}
+   */
+  public record Surroundings(
+      Percolator percolator,
+      Frontier frontier,
+      Observer observer,
+      Clock clock,
+      Function<CrawlPolicy, Equipment> equip,
+      BooleanSupplier congested,
+      BiFunction<Snapshot, List<Url>, Map<Url, Double>> ranks) {}
+
+  private final Surroundings surroundings;
+  private final Visitor visitor;
+  private final HostQueues queues;
+  private final Leases leases;
+  private final Committer pushed;
+  private final Committer ordinary;
+  private final ExecutorService fetchers =
+      Executors.newCachedThreadPool(work -> daemon(work, "perk-fetch"));
+  private final List<Thread> feeders;
+  private final List<Thread> committers;
+  private final List<Percolator.Subscription> subscriptions = new ArrayList<>();
+  private volatile Equipment equipment;
+  private volatile boolean equipped = true;
+
+  /** Starts the threads. */
+  public Worker(Surroundings surroundings, int threads, SeenUrls seen, Visitor visitor) {
+    Percolator percolator = surroundings.percolator();
+    Alarms alarms = new Alarms(surroundings.clock());
+    this.surroundings = surroundings;
+    this.visitor = visitor;
+    this.equipment = surroundings.equip().apply(percolator.read(Frontier::policy));
+    this.queues = new HostQueues(surroundings.clock(), threads, alarms::ring);
+    this.leases = new Leases(percolator, surroundings.observer(), queues, surroundings.clock());
+    HarvestCommit commit = new HarvestCommit(percolator, queues, seen, alarms);
+    this.pushed = new Committer(commit, true);
+    this.ordinary = new Committer(commit, false);
+    subscriptions.add(percolator.listen(Frontier.ORDERS, () -> alarms.ring(Alarms.ORDERS)));
+    IntStream.range(0, Pages.PARTITIONS)
+        .forEach(
+            partition ->
+                subscriptions.add(
+                    percolator.listen(Frontier.topic(partition), () -> alarms.ring(partition))));
+    this.committers =
+        List.of(daemon(pushed, "perk-commit-pushed"), daemon(ordinary, "perk-commit"));
+    this.feeders =
+        List.of(
+            daemon(
+                new Loader(surroundings, queues, leases, alarms, this::follow),
+                "perk-frontier-loader"),
+            daemon(this::dispatch, "perk-dispatcher"));
+    committers.forEach(Thread::start);
+    feeders.forEach(Thread::start);
+  }
+
+  private static Thread daemon(Runnable work, String name) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  public int fetchesUnderWay() {
+    return queues.turnsUnderWay();
+  }
+
+  /** Without the secrets that a new policy names, fetching would see only what strangers see. */
+  private void follow(CrawlPolicy policy) {
+    Equipment old = equipment;
+    try {
+      if (!policy.equals(old.policy())) {
+        equipment = surroundings.equip().apply(policy);
+        old.close();
+      }
+      equipped = true;
+    } catch (IllegalArgumentException e) {
+      if (equipped) {
+        log.error(
+            "Fetching stops until this process can follow the new settings. {}", e.getMessage());
+      }
+      equipped = false;
+    }
+  }
+
+  private void dispatch() {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        if (pushed.isFull() || !equipped) {
+          Thread.sleep(STORE_IS_BEHIND_MILLIS);
+        } else {
+          queues
+              .next(ordinary.isFull() || surroundings.congested().getAsBoolean())
+              .ifPresent(turn -> fetchers.execute(() -> carryOut(turn)));
+        }
+      }
+    } catch (InterruptedException e) {
+      log.debug("The dispatcher stops");
+    }
+  }
+
+  private void carryOut(Turn turn) {
+    try (turn) {
+      Optional<Harvest> result = equipped ? visitor.visit(turn, equipment) : Optional.empty();
+      result.ifPresent(
+          harvest -> {
+            if (harvest.visited() != null) {
+              turn.complete();
+            }
+            (harvest.urgent() ? pushed : ordinary).add(harvest);
+          });
+    }
+  }
+
+  /** Breaks off the requests under way, commits what has been fetched, and gives up the leases. */
+  @Override
+  public void close() {
+    subscriptions.forEach(Percolator.Subscription::close);
+    try {
+      feeders.forEach(Thread::interrupt);
+      join(feeders);
+      equipment.close();
+      fetchers.shutdown();
+      if (!fetchers.awaitTermination(TIME_TO_FINISH.toMillis(), TimeUnit.MILLISECONDS)) {
+        fetchers.shutdownNow();
+      }
+      pushed.finish();
+      ordinary.finish();
+      join(committers);
+      // It has a thread of its own so that an outage cannot hold up the exit.
+      Thread leaving = daemon(this::giveUpLeases, "perk-leases");
+      leaving.start();
+      join(List.of(leaving));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void join(List<Thread> threads) throws InterruptedException {
+    for (Thread thread : threads) {
+      thread.join(TIME_TO_FINISH.toMillis());
+      thread.interrupt();
+    }
+  }
+
+  private void giveUpLeases() {
+    try {
+      var unused =
+          leases.reconcile(
+              surroundings.percolator().read(now -> Frontier.ofPartitions(now, Lease.COLUMN)),
+              0,
+              true);
+    } catch (PercolatorException e) {
+      log.warn("The leases will pass on when this process has gone: {}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * The threads of a process that fetches: they join the frontier, the hosts' turns and the store.
+ */
+@NullMarked
+package dev.perk.observers.fetch.worker;
+
+import org.jspecify.annotations.NullMarked;

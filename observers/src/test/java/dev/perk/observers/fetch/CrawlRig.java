@@ -1,0 +1,153 @@
+package dev.perk.observers.fetch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.http.Resolver;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.MiniCluster;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.SetAside;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/** One process that runs the fetch stage alone, on the mini cluster. */
+final class CrawlRig implements AutoCloseable {
+  static final CrawlPolicy NO_DELAY = CrawlPolicy.DEFAULT.with(Setting.DELAY, "0");
+
+  final Percolator percolator;
+  final CrawlControl control;
+  final Map<Url, String> seedFailures = new ConcurrentHashMap<>();
+  final Map<Url, Double> ranks = new ConcurrentHashMap<>();
+  final Map<String, String> names = new ConcurrentHashMap<>();
+  final AtomicBoolean congested = new AtomicBoolean();
+  final Crawler crawler;
+
+  CrawlRig(String namespace) {
+    Resolver resolver =
+        host -> {
+          String address = names.get(host);
+          if (address == null) {
+            throw new UnknownHostException(host);
+          }
+          return List.of(InetAddress.getByName(address));
+        };
+    Map<String, String> environment =
+        Map.of("SESSION", "sid=opensesame", "LOGIN", "ada:opensesame");
+    crawler =
+        new Crawler(
+            new CrawlerSettings(64, resolver, environment, Clock.systemUTC()),
+            new MetricRegistry());
+    percolator =
+        MiniCluster.builder(namespace)
+            .tables(Pages.TABLE, Frontier.TABLE)
+            .observers(crawler.observers().toArray(Observer[]::new))
+            .open();
+    control = new CrawlControl(percolator);
+    start();
+  }
+
+  void start() {
+    crawler.start(
+        percolator, new CrawlerHooks(congested::get, (snapshot, urls) -> ranks, seedFailures::put));
+  }
+
+  static void eventually(Callable<Boolean> condition) {
+    await()
+        .pollInterval(Duration.ofMillis(15))
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofSeconds(60))
+        .until(condition);
+  }
+
+  boolean isIdle() {
+    return percolator.isIdleAnd(snapshot -> !control.hasWorkDue(snapshot));
+  }
+
+  void awaitIdle() {
+    eventually(this::isIdle);
+    assertThat(percolator.<List<SetAside>>read(snapshot -> percolator.setAside(snapshot).toList()))
+        .isEmpty();
+  }
+
+  void crawl(Url... seeds) {
+    control.seed(List.of(seeds));
+    awaitIdle();
+  }
+
+  void push(Url... urls) {
+    control.add(List.of(urls), false);
+    awaitIdle();
+  }
+
+  void refresh(Url prefix) {
+    control.refresh(prefix);
+    awaitIdle();
+  }
+
+  void follow(CrawlPolicy policy) {
+    control.setPolicy(policy);
+    awaitIdle();
+  }
+
+  <T> T ask(Function<CrawlView, T> question) {
+    return percolator.read(snapshot -> question.apply(control.at(snapshot)));
+  }
+
+  FetchRecord record(Url url) {
+    return ask(view -> view.record(url)).orElseThrow();
+  }
+
+  void expect(Url url, FetchRecord.State state, String partOfReason) {
+    FetchRecord record = record(url);
+    assertThat(record.state()).as("%s", record).isEqualTo(state);
+    assertThat(record.reason()).contains(partOfReason);
+  }
+
+  Optional<Page> page(Url url) {
+    return percolator.read(snapshot -> snapshot.get(url.key(), Pages.PAGE));
+  }
+
+  Page.Content content(Url url) {
+    return (Page.Content) page(url).orElseThrow();
+  }
+
+  /** How often the page has been set or deleted, which is how often the chain was started. */
+  int writes(Url url) {
+    return percolator.read(snapshot -> snapshot.history(url.key(), Pages.PAGE, 100).size());
+  }
+
+  /** The paths of a site that hold a document. */
+  List<String> stored(Site site) {
+    return percolator.read(
+        snapshot ->
+            snapshot
+                .scan(RowRange.prefix(site.url("/").siteKey()), Pages.PAGE)
+                .filter(row -> row.getValue() instanceof Page.Content)
+                .map(row -> Url.fromKey(row.getKey()).pathAndQuery())
+                .toList());
+  }
+
+  @Override
+  public void close() {
+    crawler.close();
+    percolator.close();
+  }
+}
