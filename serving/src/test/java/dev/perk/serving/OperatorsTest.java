@@ -44,6 +44,14 @@ class OperatorsTest extends Searching {
   }
 
   @Test
+  void aLongQueryMayMissOneWordInFour() {
+    assertThat(index.titles("hot black steaming drink")).containsExactly("Coffee");
+    assertThat(index.titles("black steaming drink")).isEmpty();
+    assertThat(index.titles("hot black \"steaming\" drink tea")).isEmpty();
+    assertThat(index.search("hot blakc drink tea").suggestion()).isEqualTo("hot black drink tea");
+  }
+
+  @Test
   void datesAreOfPublicationOrChangeAndNeverOfTheFetch() {
     SearchRequest byDate = new SearchRequest("drink", "", 1, 10, Order.DATE, false, Set.of());
     assertThat(index.root.search(byDate).results())

@@ -36,6 +36,14 @@ class RankingTest extends Searching {
   }
 
   @Test
+  void definingANameCountsForMoreThanMentioningIt() {
+    assertWins(
+        "otter.swim",
+        titled("A", TEXT).headings("Why otter.swim is slow"),
+        titled("B", TEXT).headings("static zoo.Otter.swim(fast, far)"));
+  }
+
+  @Test
   void anchorsCount() {
     assertWins("otter", titled("A", TEXT), titled("B", TEXT).anchors("about otters"));
     assertThat(index.titles("about")).containsExactly("B");

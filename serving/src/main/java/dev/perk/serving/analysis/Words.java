@@ -168,10 +168,10 @@ public final class Words {
     return false;
   }
 
-  /** All the stems as one term, equal for two texts that say the same thing in the same order. */
-  public String label() {
+  /** The stems from this word on as one term, equal for two texts that say the same thing. */
+  public String label(int first) {
     StringJoiner label = new StringJoiner(" ");
-    for (int i = 0; i < size; i++) {
+    for (int i = first; i < size; i++) {
       label.add(words[i].stem());
     }
     return label.toString();

@@ -26,6 +26,7 @@ record ResultView(
     List<Run> title,
     List<Run> snippet,
     Instant date,
+    String event,
     String age,
     boolean recent) {
 
@@ -57,7 +58,8 @@ record ResultView(
             : runs(result.title(), result.titleHighlights()),
         runs(result.snippet(), result.highlights()),
         result.date().truncatedTo(ChronoUnit.SECONDS),
-        (result.publishedAt() == null ? "Updated " : "Published ") + ago(age),
+        result.publishedAt() == null ? "Updated" : "Published",
+        ago(age),
         age.compareTo(RECENT) < 0);
   }
 

@@ -69,9 +69,15 @@ final class SearchPage {
 
   private void search(Call call, SearchForm form, Map<String, Object> model) {
     SearchRequest request = SearchParameters.read(call, Order.RELEVANCE, SIZE);
-    SearchResponse found = SearchParameters.refusing(() -> root.search(request));
-    if (found.partial() && found.total() == 0) {
-      throw new HttpError(503, "Part of the index is not answering. Try again in a moment.");
+    SearchResponse found = find(request);
+    String suggestion = found.suggestion();
+    if (suggestion != null) {
+      SearchForm corrected = form.withQuery(suggestion);
+      SearchResponse instead = found.total() == 0 ? find(request.withQuery(suggestion)) : found;
+      if (instead.total() > 0) {
+        model.put("correction", new Choice(suggestion, corrected.link(), found.total() == 0));
+        found = instead;
+      }
     }
     model.put("found", found);
     model.put("count", count(found, "result"));
@@ -83,11 +89,15 @@ final class SearchPage {
     model.put("allSites", form.withSite("").link());
     model.put("orders", orders(form, request.order()));
     model.put("periods", periods(form));
-    if (found.suggestion() != null) {
-      String link = form.withQuery(found.suggestion()).link();
-      model.put("correction", new Choice(found.suggestion(), link, false));
-    }
     addPaging(form, request, found.total(), model);
+  }
+
+  private SearchResponse find(SearchRequest request) {
+    SearchResponse found = SearchParameters.refusing(() -> root.search(request));
+    if (found.partial() && found.total() == 0) {
+      throw new HttpError(503, "Part of the index is not answering. Try again in a moment.");
+    }
+    return found;
   }
 
   private static List<ResultView> views(SearchResponse found, SearchForm form) {

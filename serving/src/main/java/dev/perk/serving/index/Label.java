@@ -8,6 +8,8 @@ enum Label {
   /** A piece of the title between separators, such as the part before the site's name. */
   TITLE_PART('p'),
   HEADING('h'),
+  /** The end of a name that a heading defines: "join" and "path.join" in "os.path.join(a, b)". */
+  DEFINED_NAME('d'),
   ANCHOR('a'),
   FILE_NAME('f');
 

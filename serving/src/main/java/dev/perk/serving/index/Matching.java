@@ -40,9 +40,13 @@ final class Matching {
     } else if (condition instanceof Condition.Until until) {
       return LongPoint.newRangeQuery(Fields.DATE, Long.MIN_VALUE, millis(until.moment()) - 1);
     } else if (condition instanceof Condition.All all) {
-      return join(all.conditions(), Occur.FILTER, excluding);
+      return join(all.conditions(), Occur.FILTER, excluding).build();
+    } else if (condition instanceof Condition.Most most) {
+      return join(most.conditions(), Occur.SHOULD, excluding)
+          .setMinimumNumberShouldMatch(most.conditions().size() - most.spare())
+          .build();
     }
-    return join(((Condition.Any) condition).conditions(), Occur.SHOULD, excluding);
+    return join(((Condition.Any) condition).conditions(), Occur.SHOULD, excluding).build();
   }
 
   /** A page is not excluded for what its menu, or another page, says. */
@@ -72,10 +76,11 @@ final class Matching {
         .build();
   }
 
-  private static Query join(List<Condition> conditions, Occur occur, boolean excluding) {
+  private static BooleanQuery.Builder join(
+      List<Condition> conditions, Occur occur, boolean excluding) {
     BooleanQuery.Builder joined = new BooleanQuery.Builder();
     conditions.forEach(condition -> joined.add(of(condition, excluding), occur));
-    return joined.build();
+    return joined;
   }
 
   private static long millis(Instant moment) {

@@ -81,9 +81,20 @@ final class PageDocument {
 
     addLabel(Label.TITLE, text.title());
     TITLE_SEPARATOR.splitAsStream(text.title()).forEach(part -> addLabel(Label.TITLE_PART, part));
-    text.headings().forEach(heading -> addLabel(Label.HEADING, heading));
+    text.headings().forEach(this::addHeading);
     if (text.snippetAllowed()) {
       addPassages(main);
+    }
+  }
+
+  private void addHeading(String heading) {
+    addLabel(Label.HEADING, heading);
+    int end = heading.indexOf('(');
+    if (end > 0 && heading.charAt(end - 1) != ' ') {
+      Words name = Words.of(heading.substring(heading.lastIndexOf(' ', end) + 1, end));
+      for (int first = Math.max(0, name.size() - 3); first < name.size(); first++) {
+        labels.add(Label.DEFINED_NAME.term(name.label(first)));
+      }
     }
   }
 
@@ -162,7 +173,7 @@ final class PageDocument {
 
   private void addLabel(Label kind, String text) {
     if (text.length() <= Label.LONGEST) {
-      labels.add(kind.term(Words.of(text).label()));
+      labels.add(kind.term(Words.of(text).label(0)));
     }
   }
 }

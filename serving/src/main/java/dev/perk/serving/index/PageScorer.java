@@ -38,6 +38,11 @@ final class PageScorer {
   private final double[] parts = new double[SIGNALS.length];
   private int doc;
 
+  // How many occurrences earn half of a field's points. A longer field needs more.
+  private double textHalf;
+  private double headingsHalf;
+  private double anchorsHalf;
+
   PageScorer(LeafReader segment, PageValues values, Ranking ranking) throws IOException {
     this.ranking = ranking;
     this.values = values;
@@ -87,13 +92,15 @@ final class PageScorer {
   }
 
   private void scoreWords() throws IOException {
-    double length = values.textLength(doc) / ranking.averageLength;
-    double half = Weights.TEXT_SATURATION * (1 + Weights.TEXT_LENGTH_EFFECT * (length - 1));
-    set(Signal.TEXT, Weights.TEXT * repeated(text, half));
+    textHalf =
+        Weights.TEXT_HALF + Weights.TEXT_LENGTH * values.textLength(doc) / ranking.averageLength;
+    headingsHalf = Weights.HEADINGS_HALF + Weights.HEADINGS_LENGTH * values.headingsLength(doc);
+    anchorsHalf = Weights.ANCHORS_HALF + Weights.ANCHORS_LENGTH * values.anchorsLength(doc);
+    set(Signal.TEXT, Weights.TEXT * repeated(text, textHalf));
     double brevity = 1.5 - saturate(values.titleLength(doc), Weights.TITLE_WORDS);
     set(Signal.TITLE, Weights.TITLE * brevity * present(title, ranking.worth));
-    set(Signal.HEADINGS, Weights.HEADINGS * repeated(headings, 1));
-    set(Signal.ANCHORS, Weights.ANCHORS * repeated(anchors, Weights.ANCHOR_SATURATION));
+    set(Signal.HEADINGS, Weights.HEADINGS * repeated(headings, headingsHalf));
+    set(Signal.ANCHORS, Weights.ANCHORS * repeated(anchors, anchorsHalf));
     set(Signal.URL, Weights.URL * present(address, ranking.worth));
     set(Signal.SURROUNDINGS, Weights.SURROUNDINGS * present(surroundings, ranking.worth));
   }
@@ -122,7 +129,7 @@ final class PageScorer {
             Math.max(
                 label(Label.TITLE_PART, Weights.IS_TITLE_PART),
                 label(Label.HEADING, Weights.IS_HEADING)));
-    return own
+    return Math.max(own, label(Label.DEFINED_NAME, Weights.IS_DEFINED))
         + label(Label.ANCHOR, Weights.IS_ANCHOR)
         + label(Label.FILE_NAME, Weights.IS_FILE_NAME);
   }
@@ -145,10 +152,13 @@ final class PageScorer {
     for (Neighbours pair : ranking.neighbours) {
       sum +=
           pair.worth()
-              * (Weights.NEAR_IN_TEXT * nearness(text, pair, exactly)
-                  + Weights.NEAR_IN_TITLE * nearness(title, pair, exactly)
-                  + Weights.NEAR_IN_HEADINGS * nearness(headings, pair, exactly)
-                  + Weights.NEAR_IN_ANCHORS * nearness(anchors, pair, exactly));
+              * (Weights.NEAR_IN_TEXT
+                      * saturate(nearness(text, pair, exactly), Weights.NEAR_HALF * textHalf)
+                  + Weights.NEAR_IN_TITLE * saturate(nearness(title, pair, exactly), 1)
+                  + Weights.NEAR_IN_HEADINGS
+                      * saturate(nearness(headings, pair, exactly), headingsHalf)
+                  + Weights.NEAR_IN_ANCHORS
+                      * saturate(nearness(anchors, pair, exactly), anchorsHalf));
     }
     return sum;
   }
@@ -165,7 +175,7 @@ final class PageScorer {
     }
     int most = Math.min(firsts, seconds);
     if (!exactly) {
-      return saturate(most, 1);
+      return most;
     }
     int[] first = field[pair.first()].positions(doc);
     int[] second = field[pair.second()].positions(doc);
@@ -176,12 +186,15 @@ final class PageScorer {
         after++;
       }
       // Parts of one identifier share a position. The wrong order costs one step.
-      int ahead = after < seconds ? Math.max(1, second[after] - first[i]) : Integer.MAX_VALUE;
+      int ahead =
+          after < seconds
+              ? Math.max(1, second[after] - first[i] - pair.between())
+              : Integer.MAX_VALUE;
       int behind = after > 0 ? first[i] - second[after - 1] + 1 : Integer.MAX_VALUE;
       int distance = Math.min(ahead, behind);
       sum += distance <= NEAR ? 1.0 / distance : 0;
     }
-    return saturate(Math.min(sum, most), 1);
+    return Math.min(sum, most);
   }
 
   /** Rises from 0 towards 1, and is half way at {@code half}. */

@@ -18,6 +18,8 @@ final class PageValues {
   private final NumericDocValues linkPercent;
   private final NumericDocValues textLength;
   private final NumericDocValues titleLength;
+  private final NumericDocValues headingsLength;
+  private final NumericDocValues anchorsLength;
 
   PageValues(LeafReader segment) throws IOException {
     url = DocValues.getBinary(segment, Fields.URL);
@@ -29,6 +31,8 @@ final class PageValues {
     linkPercent = DocValues.getNumeric(segment, Fields.LINK_PERCENT);
     textLength = LiveCounts.lengths(segment, Fields.TEXT);
     titleLength = LiveCounts.lengths(segment, Fields.TITLE);
+    headingsLength = LiveCounts.lengths(segment, Fields.HEADINGS);
+    anchorsLength = LiveCounts.lengths(segment, Fields.ANCHORS);
   }
 
   String url(int doc) throws IOException {
@@ -65,6 +69,14 @@ final class PageValues {
 
   int titleLength(int doc) throws IOException {
     return SmallFloat.byte4ToInt((byte) number(titleLength, doc));
+  }
+
+  int headingsLength(int doc) throws IOException {
+    return SmallFloat.byte4ToInt((byte) number(headingsLength, doc));
+  }
+
+  int anchorsLength(int doc) throws IOException {
+    return SmallFloat.byte4ToInt((byte) number(anchorsLength, doc));
   }
 
   private static long number(NumericDocValues values, int doc) throws IOException {

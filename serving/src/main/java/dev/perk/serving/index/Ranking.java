@@ -14,8 +14,12 @@ import org.apache.lucene.util.BytesRef;
 
 /** What a query's terms are worth. It depends on the whole index, and on no one shard. */
 final class Ranking {
-  /** Two words that follow each other in the query, as indexes into {@link #terms}. */
-  record Neighbours(int first, int second, double worth) {}
+  /**
+   * Two words that follow each other in the query, as indexes into {@link #terms}.
+   *
+   * @param between how many words like "the" stand between them
+   */
+  record Neighbours(int first, int second, int between, double worth) {}
 
   final List<BytesRef> terms;
   final double[] worth;
@@ -45,13 +49,21 @@ final class Ranking {
     labels = Arrays.stream(Label.values()).map(kind -> kind.term(parsed.label())).toList();
 
     spellingWorth = new double[parsed.words().size()];
+    boolean skipFillers = parsed.words().stream().filter(word -> !word.filler()).count() > 1;
     int previous = -1;
+    int between = 0;
     for (Typed word : parsed.words()) {
       int term = texts.indexOf(word.stem());
-      if (previous >= 0 && previous != term) {
-        neighbours.add(new Neighbours(previous, term, (worth[previous] + worth[term]) / 2));
+      if (skipFillers && word.filler()) {
+        between++;
+      } else {
+        if (previous >= 0 && previous != term) {
+          double mean = (worth[previous] + worth[term]) / 2;
+          neighbours.add(new Neighbours(previous, term, between, mean));
+        }
+        previous = term;
+        between = 0;
       }
-      previous = term;
       BytesRef spelling = new BytesRef(word.folded());
       if (!spellings.contains(spelling)) {
         spellingWorth[spellings.size()] = worth[term];

@@ -61,8 +61,17 @@ final class Snippets {
     if (Character.isHighSurrogate(text.charAt(cut - 1))) {
       cut--;
     }
-    String line = text.substring(start, cut).replace('\n', ' ').strip();
+    String line = oneLine(text.substring(start, cut).strip());
     return (midSentence ? "… " : "") + line + (cut < text.length() ? " …" : "");
+  }
+
+  /** A heading or list item has no full stop, and would run into what follows it. */
+  private static String oneLine(String lines) {
+    StringBuilder line = new StringBuilder(lines);
+    for (int at = lines.lastIndexOf('\n'); at > 0; at = lines.lastIndexOf('\n', at - 1)) {
+      line.replace(at, at + 1, Character.isLetterOrDigit(lines.charAt(at - 1)) ? " · " : " ");
+    }
+    return line.toString();
   }
 
   private static boolean mayLead(Words words, int first, int index, int mostWords) {

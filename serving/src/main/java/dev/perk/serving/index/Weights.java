@@ -3,19 +3,23 @@ package dev.perk.serving.index;
 /** How much each signal counts. Points are in units of a term's rarity. */
 final class Weights {
   static final double TEXT = 1.0;
-  static final double TEXT_SATURATION = 1.5;
-  static final double TEXT_LENGTH_EFFECT = 0.4;
-  static final double TITLE = 0.8;
-  static final double TITLE_WORDS = 10;
-  static final double HEADINGS = 0.5;
-  static final double URL = 0.3;
-  static final double ANCHORS = 0.8;
-  static final double ANCHOR_SATURATION = 1.5;
+  static final double TEXT_HALF = 0.9;
+  static final double TEXT_LENGTH = 0.6;
+  static final double TITLE = 0.45;
+  static final double TITLE_WORDS = 6;
+  static final double HEADINGS = 0.3;
+  static final double HEADINGS_HALF = 0.7;
+  static final double HEADINGS_LENGTH = 0.005;
+  static final double URL = 0.2;
+  static final double ANCHORS = 0.45;
+  static final double ANCHORS_HALF = 1.0;
+  static final double ANCHORS_LENGTH = 0.005;
   static final double SURROUNDINGS = 0.03;
   static final double SPELLING = 0.15;
-  static final double PAIR = 0.6;
+  static final double PAIR = 0.35;
 
   static final double NEAR_IN_TEXT = 0.5;
+  static final double NEAR_HALF = 0.6;
   static final double NEAR_IN_TITLE = 0.3;
   static final double NEAR_IN_HEADINGS = 0.3;
   static final double NEAR_IN_ANCHORS = 0.3;
@@ -23,6 +27,7 @@ final class Weights {
   static final double IS_TITLE = 1.5;
   static final double IS_TITLE_PART = 1.2;
   static final double IS_HEADING = 0.8;
+  static final double IS_DEFINED = 0.8;
   static final double IS_ANCHOR = 0.4;
   static final double IS_FILE_NAME = 0.4;
 

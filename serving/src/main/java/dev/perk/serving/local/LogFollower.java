@@ -129,6 +129,8 @@ final class LogFollower {
   /** Returns whether the log may hold more. */
   private boolean step() throws IOException {
     wakeUps.drainPermits();
+    // In this order: the feed learns of a new count when it is asked for the generation.
+    String generation = feed.generation();
     if (feed.shardCount() != shardCount) {
       // Others take this replica's place. Until then it answers with what it has.
       current.outdate();
@@ -143,7 +145,8 @@ final class LogFollower {
       resume();
       suspect = false;
     }
-    ShardIndex open = index == null || mustRebuild || isOfAnotherLog() ? rebuild() : index;
+    ShardIndex open =
+        index == null || mustRebuild || isOfAnotherLog(generation) ? rebuild(generation) : index;
     publish(open);
     List<ShardLogEntry> entries = feed.read(shard, applied.position(), ENTRIES_PER_READ);
     if (entries.isEmpty()) {
@@ -162,8 +165,8 @@ final class LogFollower {
   }
 
   /** True after the store was replaced, divided anew, or restored from a backup. */
-  private boolean isOfAnotherLog() {
-    if (!feed.generation().equals(applied.generation())) {
+  private boolean isOfAnotherLog(String generation) {
+    if (!generation.equals(applied.generation())) {
       return true;
     }
     if (System.nanoTime() - lineageCheckAt < 0) {
@@ -201,12 +204,11 @@ final class LogFollower {
   }
 
   /** The view that is open keeps its files, deleted or not, and answers in the meantime. */
-  private ShardIndex rebuild() throws IOException {
+  private ShardIndex rebuild(String generation) throws IOException {
     current.outdate();
     IOUtils.closeWhileHandlingException(index);
     index = null;
     committedPosition = 0;
-    String generation = feed.generation();
     ShardIndex fresh = ShardIndex.create(folder);
     try {
       long position =

@@ -21,5 +21,8 @@ public sealed interface Condition {
 
   record All(List<Condition> conditions) implements Condition {}
 
+  /** All but {@code spare} of these. */
+  record Most(List<Condition> conditions, int spare) implements Condition {}
+
   record Any(List<Condition> conditions) implements Condition {}
 }

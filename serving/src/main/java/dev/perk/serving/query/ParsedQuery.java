@@ -44,6 +44,11 @@ public record ParsedQuery(
     return new ParsedQuery(required, query.excluded, query.words, query.pairs, query.symbols);
   }
 
+  /** Whether a page may match without one of the words. */
+  public boolean isLenient() {
+    return required.stream().anyMatch(Condition.Most.class::isInstance);
+  }
+
   /** Every distinct term that is scored. */
   public List<String> terms() {
     Set<String> terms = new LinkedHashSet<>();

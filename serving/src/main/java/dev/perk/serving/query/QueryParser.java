@@ -7,6 +7,7 @@ import dev.perk.serving.query.Condition.Any;
 import dev.perk.serving.query.Condition.Phrase;
 import dev.perk.serving.query.ParsedQuery.Typed;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,9 @@ import java.util.stream.IntStream;
 final class QueryParser {
   /** Later words are ignored, which bounds the work of a query. */
   private static final int MOST_WORDS = 48;
+
+  /** People who describe a page at length seldom guess all of its words. */
+  private static final int WORDS_PER_SPARE = 4;
 
   /** The words that turn a topic into a question. */
   private static final Set<String> FILLERS =
@@ -27,6 +31,7 @@ final class QueryParser {
 
   private final List<Piece> pieces;
   private final List<Condition> required = new ArrayList<>();
+  private final Set<Condition> plain = new LinkedHashSet<>();
   private final List<Condition> fillers = new ArrayList<>();
   private final List<Condition> sites = new ArrayList<>();
   private final List<Condition> excluded = new ArrayList<>();
@@ -56,6 +61,12 @@ final class QueryParser {
       } else {
         addAlternatives(first, next);
       }
+    }
+    int spare = plain.size() / WORDS_PER_SPARE;
+    if (spare == 0) {
+      required.addAll(plain);
+    } else {
+      required.add(new Condition.Most(List.copyOf(plain), spare));
     }
     if (scored.stream().allMatch(Typed::filler)) {
       required.addAll(fillers);
@@ -89,6 +100,8 @@ final class QueryParser {
             condition -> {
               if (piece.negated()) {
                 excluded.add(condition);
+              } else if (piece.isPlain()) {
+                plain.add(condition);
               } else {
                 (condition instanceof Condition.Site ? sites : required).add(condition);
               }

@@ -19,8 +19,6 @@ import java.util.stream.Collectors;
 
 /** One search, in three rounds: count the terms, find the best, describe the winners. */
 final class Search {
-  /** Below this many results, a word that no main text has may be a misspelling. */
-  private static final int FEW_RESULTS = 1;
 
   private final SearchRequest request;
   private final ParsedQuery parsed;
@@ -80,7 +78,7 @@ final class Search {
 
     boolean partial = scatter.partial() || !found.values().stream().allMatch(Hits::complete);
     String suggestion =
-        total < FEW_RESULTS && !partial
+        (total == 0 || parsed.isLenient()) && !partial
             ? Suggestions.correct(request.query(), parsed, statistics, scatter).orElse(null)
             : null;
     String versions = found.values().stream().map(Hits::version).collect(Collectors.joining(" "));

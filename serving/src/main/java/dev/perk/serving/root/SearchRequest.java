@@ -45,6 +45,10 @@ public record SearchRequest(
     return new SearchRequest(query, "", page, size, Order.RELEVANCE, false, Set.of());
   }
 
+  public SearchRequest withQuery(String other) {
+    return new SearchRequest(other, filters, page, size, order, explain, without);
+  }
+
   static void checkLength(String query) {
     if (query.length() > LONGEST_QUERY) {
       throw new IllegalArgumentException(

@@ -54,7 +54,10 @@ final class Suggestions {
           .findFirst()
           .ifPresent(best -> corrected.replace(typed.start(), typed.end(), best.word()));
     }
-    return Optional.of(corrected.toString()).filter(suggestion -> !suggestion.equals(text));
+    return Optional.of(corrected.toString())
+        .filter(
+            suggestion ->
+                !suggestion.equals(text) && suggestion.length() <= SearchRequest.LONGEST_QUERY);
   }
 
   /** The query with its last word finished, in ways that find something. */

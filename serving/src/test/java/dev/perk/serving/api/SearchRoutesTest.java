@@ -120,6 +120,7 @@ class SearchRoutesTest {
   @Test
   void thePageHelpsWhenNothingIsFound() {
     assertThat(html("/?q=oters").select(".correction a").attr("href")).isEqualTo("?q=otters");
+    assertThat(html("/?q=oters").select("#results li")).hasSize(2);
     assertThat(html("/?q=heron&within=day").select(".state a").attr("href")).isEqualTo("?q=heron");
     assertThat(html("/?q=heron&page=9").select(".state").text()).contains("no more results");
     assertThat(html("/?q=" + "a".repeat(1001)).select("[role=alert]").text())
