@@ -18,9 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The folder's layout, and the lock on it. The operating system frees the lock after a kill. */
-final class DataFolder implements Closeable {
+public final class DataFolder implements Closeable {
   /** Closing a second channel to the lock file would free this process's lock, so open none. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  static final String HBASE = "hbase";
+  static final String SCRATCH = "hbase-scratch";
 
   private final Path root;
   private final FileChannel lock;
@@ -30,7 +33,8 @@ final class DataFolder implements Closeable {
     this.lock = lock;
   }
 
-  static DataFolder lock(Path folder) throws FolderUnavailableException {
+  /** Takes the folder for this process, creating it if need be. */
+  public static DataFolder lock(Path folder) throws FolderUnavailableException {
     try {
       Path root =
           (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath();
@@ -50,8 +54,12 @@ final class DataFolder implements Closeable {
     }
   }
 
+  Path root() {
+    return root;
+  }
+
   Path hbase() {
-    return root.resolve("hbase");
+    return root.resolve(HBASE);
   }
 
   Path zooKeeper() {
@@ -59,12 +67,15 @@ final class DataFolder implements Closeable {
   }
 
   Path scratch() {
-    return root.resolve("hbase-scratch");
+    return root.resolve(SCRATCH);
   }
 
   /** Clears what an earlier run left that must not be found again. */
   void prepare() throws FolderUnavailableException {
     try {
+      if (DiskRoom.around(root.toFile()).isFull()) {
+        throw new IOException("its disk is full");
+      }
       // A dead master's session would hold up the new one, and HBase keeps nothing lasting there.
       deleteTree(zooKeeper());
       deleteTree(scratch());

@@ -1,21 +1,13 @@
 package dev.perk.embedded;
 
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
-import org.apache.zookeeper.server.NIOServerCnxnFactory;
-import org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.zookeeper.server.ZooKeeperServer;
-import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,12 +15,12 @@ import org.slf4j.LoggerFactory;
  * ZooKeeper, an HBase master and a region server in this JVM, on free loopback ports. Thread-safe.
  *
  * <p>An acknowledged write survives a kill of the process at any moment; a power cut can lose the
- * last ones. ZooKeeper starts empty each time. Nothing is stopped when the JVM exits, so the owner
- * decides the order of closing. The JVM needs {@code --add-opens java.base/java.nio=ALL-UNNAMED}.
+ * last ones. On a full disk, writes wait for room. ZooKeeper starts empty each time. Nothing is
+ * stopped when the JVM exits, so the owner decides the order of closing. The JVM needs {@code
+ * --add-opens java.base/java.nio=ALL-UNNAMED}.
  */
 public final class EmbeddedHBase implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedHBase.class);
-  private static final int TICK_MILLIS = 500;
 
   private final Deque<Closeable> parts;
   private final Configuration client;
@@ -55,11 +47,12 @@ public final class EmbeddedHBase implements AutoCloseable {
       // Reading these takes as long as starting ZooKeeper.
       CompletableFuture<Configuration> defaults =
           CompletableFuture.supplyAsync(HBaseConfiguration::create);
-      int zooKeeperPort = startZooKeeper(data.zooKeeper().toFile(), parts);
+      int zooKeeperPort =
+          ZooKeepers.start(ZooKeepers.forgetful(data.zooKeeper().toFile()), 0, parts);
       Configuration client = Settings.client(defaults.join(), zooKeeperPort);
       Servers servers = new Servers();
       parts.push(servers::stop);
-      servers.start(Settings.server(client, data));
+      servers.start(Settings.server(client, data.root()));
       data.markStarted();
       return new EmbeddedHBase(parts, client, zooKeeperPort);
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -82,24 +75,6 @@ public final class EmbeddedHBase implements AutoCloseable {
   @Override
   public synchronized void close() {
     closeAll(parts);
-  }
-
-  private static int startZooKeeper(File folder, Deque<Closeable> parts) throws IOException {
-    FileTxnSnapLog files = new FileTxnSnapLog(folder, folder);
-    parts.push(files::close);
-    ZooKeeperServer server = new ZooKeeperServer(files, TICK_MILLIS, "");
-    server.setMaxSessionTimeout(Settings.LONGEST_PAUSE_MILLIS);
-    ServerCnxnFactory listener = new NIOServerCnxnFactory();
-    listener.configure(
-        new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-    parts.push(listener::shutdown);
-    try {
-      listener.startup(server);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while ZooKeeper was starting.");
-    }
-    return listener.getLocalPort();
   }
 
   private static void closeAll(Deque<Closeable> parts) {

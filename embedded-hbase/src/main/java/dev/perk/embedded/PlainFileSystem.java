@@ -11,7 +11,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.fs.Syncable;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
@@ -55,32 +54,23 @@ final class PlainFileSystem extends RawLocalFileSystem {
   @Override
   protected OutputStream createOutputStreamWithMode(
       Path path, boolean append, @Nullable FsPermission permission) throws IOException {
-    return new SyncedOnClose(pathToFile(path), append);
+    File file = pathToFile(path);
+    DiskRoom room = DiskRoom.around(file);
+    FileOutputStream opened = room.whenThereIsRoom(() -> new FileOutputStream(file, append));
+    return new PatientOutput(opened, file.length(), room);
   }
 
-  /** HBase drops a log once its data is in a closed file, so that file must outlast a power cut. */
-  private static final class SyncedOnClose extends FileOutputStream implements Syncable {
-    SyncedOnClose(File file, boolean append) throws FileNotFoundException {
-      super(file, append);
-    }
-
-    @Override
-    public void hflush() {}
-
-    @Override
-    public void hsync() throws IOException {
-      getFD().sync();
-    }
-
-    @Override
-    public void close() throws IOException {
-      try {
-        if (getFD().valid()) {
-          hsync();
-        }
-      } finally {
-        super.close();
-      }
-    }
+  @Override
+  protected boolean mkOneDirWithMode(Path path, File folder, @Nullable FsPermission permission)
+      throws IOException {
+    DiskRoom room = DiskRoom.around(folder);
+    return room.whenThereIsRoom(
+        () -> {
+          boolean made = folder.mkdir();
+          if (!made && !folder.exists() && room.isFull()) {
+            throw new IOException("Cannot create " + folder);
+          }
+          return made;
+        });
   }
 }

@@ -1,8 +1,8 @@
 package dev.perk.embedded;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 
 /** HBase's settings for one small server that shares its JVM with the application. */
 final class Settings {
@@ -28,7 +28,24 @@ final class Settings {
     return conf;
   }
 
-  static Configuration server(Configuration client, DataFolder folder) {
+  /** For a server with a JVM of its own, which the others must be able to take for dead. */
+  static Configuration separateServer(Configuration client, Path folder, int port) {
+    Configuration conf = server(client, folder);
+    conf.setInt("hbase.master.port", port);
+    conf.setInt("hbase.regionserver.port", port);
+    conf.setInt("zookeeper.session.timeout", SeparateServer.SESSION_SECONDS * 1000);
+    conf.setInt("zookeeper.recovery.retry", 10);
+    conf.setInt("zookeeper.recovery.retry.maxsleeptime", 1000);
+    conf.setInt("hbase.master.wait.on.regionservers.maxtostart", Integer.MAX_VALUE);
+    conf.setInt("hbase.master.wait.on.regionservers.timeout", 500);
+    conf.setInt("hbase.master.wait.on.regionservers.interval", 500);
+    conf.setInt("hbase.regionserver.msginterval", 1000);
+    // Else a region server that has come back would stay empty for minutes.
+    conf.setInt("hbase.balancer.period", 10_000);
+    return conf;
+  }
+
+  static Configuration server(Configuration client, Path folder) {
     Configuration conf = new Configuration(client);
     keepFilesIn(folder, conf);
     stayOnLoopback(conf);
@@ -39,11 +56,14 @@ final class Settings {
     return conf;
   }
 
-  private static void keepFilesIn(DataFolder folder, Configuration conf) {
-    conf.set("hbase.rootdir", new Path("file", null, folder.hbase().toString()).toString());
-    conf.set("hbase.tmp.dir", folder.scratch().toString());
-    conf.set("hbase.fs.tmp.dir", folder.scratch().toString());
-    conf.set("hadoop.tmp.dir", folder.scratch().toString());
+  private static void keepFilesIn(Path folder, Configuration conf) {
+    conf.set(
+        "hbase.rootdir",
+        new org.apache.hadoop.fs.Path("file", null, folder.resolve(DataFolder.HBASE).toString())
+            .toString());
+    conf.set("hbase.tmp.dir", folder.resolve(DataFolder.SCRATCH).toString());
+    conf.set("hbase.fs.tmp.dir", folder.resolve(DataFolder.SCRATCH).toString());
+    conf.set("hadoop.tmp.dir", folder.resolve(DataFolder.SCRATCH).toString());
     conf.set("fs.file.impl", PlainFileSystem.class.getName());
     // Hadoop's cache is shared by the JVM, and may already hold its default local file system.
     conf.setBoolean("fs.file.impl.disable.cache", true);

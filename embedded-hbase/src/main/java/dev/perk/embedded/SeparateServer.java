@@ -1,0 +1,67 @@
+package dev.perk.embedded;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.regionserver.HRegionServer;
+import org.apache.hadoop.hbase.util.Threads;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One server of a cluster of separate JVMs that share a folder on one machine, for trying out
+ * failures. It stops in good order on SIGTERM, and its JVM exits if it gives up by itself.
+ *
+ * <p>On local files HBase cannot fence a region server that it takes for dead, so never pause one
+ * for as long as {@link #SESSION_SECONDS}.
+ */
+public enum SeparateServer {
+  ZOOKEEPER,
+  MASTER,
+  REGION_SERVER;
+
+  public static final int SESSION_SECONDS = 30;
+
+  /** The main class and arguments that start this server. HBase knows it again by its port. */
+  public List<String> command(Path folder, int zooKeeperPort, int port) {
+    return List.of(
+        SeparateServer.class.getName(),
+        name(),
+        folder.toAbsolutePath().toString(),
+        Integer.toString(zooKeeperPort),
+        Integer.toString(port));
+  }
+
+  public static void main(String[] args) {
+    try {
+      valueOf(args[0]).run(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]));
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      LoggerFactory.getLogger(SeparateServer.class).error("The server failed", e);
+    }
+    Runtime.getRuntime().halt(1);
+  }
+
+  private void run(Path folder, int zooKeeperPort, int port)
+      throws IOException, InterruptedException {
+    if (this == ZOOKEEPER) {
+      Path own = folder.resolve("zookeeper");
+      ZooKeepers.start(new FileTxnSnapLog(own.toFile(), own.toFile()), port, new ArrayDeque<>());
+      Thread.currentThread().join();
+    }
+    Configuration client = Settings.client(HBaseConfiguration.create(), zooKeeperPort);
+    Configuration conf = Settings.separateServer(client, folder, port);
+    HRegionServer server = this == MASTER ? new PromptMaster(conf) : new PromptRegionServer(conf);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  server.stop("Told to stop");
+                  Threads.shutdown(server);
+                }));
+    server.start();
+    server.join();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.perk.embedded;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+
+/** Starts a lone ZooKeeper on loopback. */
+final class ZooKeepers {
+  private static final int TICK_MILLIS = 500;
+
+  private ZooKeepers() {}
+
+  /** Returns the port, and pushes what must be closed. */
+  static int start(FileTxnSnapLog files, int port, Deque<Closeable> parts) throws IOException {
+    parts.push(files::close);
+    ZooKeeperServer server = new ZooKeeperServer(files, TICK_MILLIS, "");
+    server.setMaxSessionTimeout(Settings.LONGEST_PAUSE_MILLIS);
+    ServerCnxnFactory listener = new NIOServerCnxnFactory();
+    listener.configure(
+        new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+    parts.push(listener::shutdown);
+    try {
+      listener.startup(server);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while ZooKeeper was starting.");
+    }
+    return listener.getLocalPort();
+  }
+
+  /** For a ZooKeeper that starts empty each time. It writes nothing, so no full disk stops it. */
+  static FileTxnSnapLog forgetful(File folder) throws IOException {
+    return new FileTxnSnapLog(folder, folder) {
+      @Override
+      public boolean append(Request request) {
+        return true;
+      }
+
+      @Override
+      public File save(DataTree tree, ConcurrentHashMap<Long, Integer> sessions, boolean sync) {
+        return folder;
+      }
+    };
+  }
+}
