@@ -38,7 +38,7 @@ public final class Fingerprint {
                   in.text(), in.bytes(), in.list(item -> item.intNumber()), Names.read(in)));
 
   /** Fewer words than this are too little evidence: such a page has exact copies only. */
-  private static final int FEWEST_WORDS = 20;
+  private static final int FEWEST_WORDS = 8;
 
   private static final int BANDS = 3;
   private static final int BAND_ROWS = 3;
@@ -60,7 +60,7 @@ public final class Fingerprint {
   }
 
   public static Fingerprint of(Page.Content page) {
-    Shingles shingles = new Shingles(page.text().main());
+    Shingles shingles = new Shingles(Stamps.removeFrom(page.text().main()));
     if (shingles.words() < FEWEST_WORDS) {
       return new Fingerprint(
           page.digest(), new byte[0], List.of(), new Names(List.of(), List.of()));

@@ -5,7 +5,10 @@ import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
 import java.nio.charset.Charset;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -39,12 +42,15 @@ final class HtmlReader {
     if (refresh != null) {
       return new Reading.Redirect(new Page.Redirect(refresh, source.depth()));
     }
+    // Most links in a manual differ from another only in the fragment.
+    Map<String, Optional<Url>> resolved = new HashMap<>();
     for (HtmlWalk.Href link : walk.links) {
-      // Most links in a manual lead to its own sections.
-      if (!link.href().startsWith("#") || !base.equals(source.url())) {
-        UrlParser.resolve(base, link.href(), charset)
-            .ifPresent(url -> draft.addLink(url, link.text()));
-      }
+      int fragment = link.href().indexOf('#');
+      resolved
+          .computeIfAbsent(
+              fragment < 0 ? link.href() : link.href().substring(0, fragment + 1),
+              href -> UrlParser.resolve(base, href, charset))
+          .ifPresent(url -> draft.addLink(url, link.text()));
     }
     MainContent main = MainContent.of(walk.regions, walk.text.length(), walk.linkChars);
     String firstHeading = "";

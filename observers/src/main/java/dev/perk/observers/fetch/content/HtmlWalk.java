@@ -148,7 +148,9 @@ final class HtmlWalk implements NodeFilter {
       case HEADING, TERM -> {
         if (end > state.start && (state.kind == Kind.HEADING || inNamedTerm)) {
           headings.add(new Heading(state.start, end));
-          titles += node.nameIs("h1") ? 1 : 0;
+          if (node.nameIs("h1")) {
+            leaveTitle(state, end);
+          }
         }
       }
       default -> {}
@@ -158,6 +160,11 @@ final class HtmlWalk implements NodeFilter {
     }
     articles -= state.role.holdsContent() ? 1 : 0;
     chrome -= state.role.isChrome() ? 1 : 0;
+    if (state.role == Role.NONE
+        && state.kind == Kind.CONTAINER
+        && Landmarks.isLabelledAdvert(text, state.start, end)) {
+      state.role = Role.NAMED_CHROME;
+    }
     if ((state.role != Role.NONE || state.kind == Kind.CONTAINER) && end > state.start) {
       Region region =
           new Region(
@@ -172,6 +179,18 @@ final class HtmlWalk implements NodeFilter {
       }
     }
     return FilterResult.CONTINUE;
+  }
+
+  private void leaveTitle(Open state, int end) {
+    titles++;
+    int linked = linkChars - state.linkCharsBefore;
+    regions.add(
+        new Region(
+            linked == end - state.start ? Role.LINKED_TITLE : Role.TITLE,
+            state.start,
+            end,
+            linked,
+            true));
   }
 
   private void leaveLink(Element link, int start, int end) {

@@ -1,11 +1,12 @@
 package dev.perk.observers.fetch.content;
 
 import dev.perk.observers.fetch.content.Tags.Kind;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /** Tells from an element's own markup what part it plays. One instance serves one page. */
@@ -23,7 +24,11 @@ final class Landmarks {
     CHROME,
     /** Has an id or class that suggests so. */
     NAMED_CHROME,
-    NO_SNIPPET;
+    NO_SNIPPET,
+    /** An {@code h1}. */
+    TITLE,
+    /** An {@code h1} that is all one link, as a site's name is. */
+    LINKED_TITLE;
 
     boolean isChrome() {
       return this == CHROME || this == NAMED_CHROME;
@@ -81,19 +86,27 @@ final class Landmarks {
           "consent",
           "newsletter",
           "paywall",
+          "ad",
           "advert",
+          "advertisement",
+          "adverts",
+          "sponsor",
+          "sponsored",
+          "promo",
           "ads",
           "comments",
           "skip",
           "nosearch",
-          "robots-nocontent");
+          "nocontent");
 
   /** Words that turn a name into a statement about the layout, as in {@code has-sidebar}. */
   private static final Set<String> LAYOUT_WORDS =
       Set.of("has", "with", "no", "without", "for", "tag", "category");
 
-  private static final Pattern SPACES = Pattern.compile("\\s+");
-  private static final Pattern WORD_BREAK = Pattern.compile("[-_]+|(?<=[a-z])(?=[A-Z])");
+  private static final Set<String> ADVERT_LABELS =
+      Set.of("ad", "advert", "advertisement", "sponsored", "anzeige", "publicité", "publicidad");
+  private static final int LONGEST_ADVERT = 400;
+  private static final int LONGEST_ADVERT_LABEL = 13;
 
   // A page uses the same few class lists over and over.
   private final Map<String, Role> byName = new HashMap<>();
@@ -169,25 +182,56 @@ final class Landmarks {
 
   private static Role classify(String names) {
     Role role = Role.NONE;
-    for (String name : SPACES.split(names, -1)) {
-      String[] words = WORD_BREAK.split(name, -1);
-      if (CONTENT_NAMES.contains(String.join("", words).toLowerCase(Locale.ROOT))) {
+    for (String name : names.replace('\n', ' ').replace('\t', ' ').split(" ", -1)) {
+      List<String> words = wordsOf(name);
+      if (CONTENT_NAMES.contains(String.join("", words))) {
         role = Role.NAMED_CONTENT;
-      } else if (words.length <= 3 && namesChrome(words)) {
+      } else if (words.size() <= 3 && namesChrome(words)) {
         return Role.NAMED_CHROME;
       }
     }
     return role;
   }
 
-  private static boolean namesChrome(String[] words) {
+  /** In lower case. Dashes, underscores and capitals divide them. */
+  private static List<String> wordsOf(String name) {
+    List<String> words = new ArrayList<>(4);
+    int start = 0;
+    for (int at = 0; at <= name.length(); at++) {
+      char c = at < name.length() ? name.charAt(at) : '-';
+      boolean dash = c == '-' || c == '_';
+      if (dash
+          || (at > start
+              && Character.isUpperCase(c)
+              && Character.isLowerCase(name.charAt(at - 1)))) {
+        if (at > start) {
+          words.add(name.substring(start, at).toLowerCase(Locale.ROOT));
+        }
+        start = dash ? at + 1 : at;
+      }
+    }
+    return words;
+  }
+
+  /** Whether a block is short, and opens with a line that calls it an advert. */
+  static boolean isLabelledAdvert(Lines text, int start, int end) {
+    if (end - start > LONGEST_ADVERT) {
+      return false;
+    }
+    int lineEnd = text.lineEnd(start + 1, end);
+    return lineEnd < end
+        && lineEnd - start <= LONGEST_ADVERT_LABEL + 1
+        && ADVERT_LABELS.contains(
+            text.oneLine(start, lineEnd, LONGEST_ADVERT_LABEL).toLowerCase(Locale.ROOT));
+  }
+
+  private static boolean namesChrome(List<String> words) {
     boolean chrome = false;
     for (String word : words) {
-      String lower = word.toLowerCase(Locale.ROOT);
-      if (LAYOUT_WORDS.contains(lower)) {
+      if (LAYOUT_WORDS.contains(word)) {
         return false;
       }
-      chrome |= CHROME_WORDS.contains(lower);
+      chrome |= CHROME_WORDS.contains(word);
     }
     return chrome;
   }

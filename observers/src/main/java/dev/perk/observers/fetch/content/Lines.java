@@ -81,6 +81,15 @@ final class Lines {
     }
   }
 
+  /** The first line break from here on, or {@code to}. */
+  int lineEnd(int from, int to) {
+    int at = from;
+    while (at < to && chars[at] != '\n') {
+      at++;
+    }
+    return at;
+  }
+
   void space() {
     if (pending == NONE) {
       pending = ' ';

@@ -51,6 +51,7 @@ final class MainContent {
       keepWithoutChrome(named.get(), regions);
     } else {
       named.ifPresent(region -> inside.clear(region.end(), page.end()));
+      excludeSiteName(regions);
       excludeMenusAtTheEdges(regions, page);
     }
   }
@@ -82,6 +83,13 @@ final class MainContent {
     if (inside.isEmpty()) {
       inside.set(body.start(), body.end());
     }
+  }
+
+  private void excludeSiteName(List<Region> regions) {
+    int headline = withRole(regions, Role.TITLE).stream().mapToInt(Region::start).min().orElse(0);
+    withRole(regions, Role.LINKED_TITLE).stream()
+        .filter(title -> title.end() <= headline)
+        .forEach(this::exclude);
   }
 
   /** For pages with no markup to go by. A page that is itself a list of links keeps them. */

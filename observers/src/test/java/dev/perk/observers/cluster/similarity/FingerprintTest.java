@@ -34,6 +34,24 @@ class FingerprintTest {
   }
 
   @Test
+  void aShortPageIsACopyUnderAnotherDateCounterOrMarkedAdvert() {
+    String text = "<p>" + words(1, 15);
+    assertCopies(
+        article("Tides", "Updated 3 May 2026" + text + "<p>17 views"),
+        article("Tides", "2027-06-19 10:15" + text + "<p>Visitor number 2,401"));
+    assertCopies(
+        article("Tides", text + "<div class=top-ad>" + words(2, 20) + "</div>"),
+        article("Tides", "<div><h4>Sponsored</h4>" + words(3, 20) + "</div>" + text));
+  }
+
+  @Test
+  void pagesThatDifferInTheirNumbersAreDistinct() {
+    assertDistinct(
+        article("Tides", "High water 4.2 m, low water 0.8 m, wind 12 knots, swell 1.5 m"),
+        article("Tides", "High water 3.9 m, low water 1.1 m, wind 30 knots, swell 4.0 m"));
+  }
+
+  @Test
   void twoShortArticlesInOneBigTemplateAreDistinct() {
     String template = "<title>%s</title><div>" + words(2, 2000) + "</div><h2>%1$s</h2><p>%s";
     assertDistinct(
