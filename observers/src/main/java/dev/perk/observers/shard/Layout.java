@@ -1,5 +1,6 @@
 package dev.perk.observers.shard;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.perk.observers.page.JsonCodec;
 import dev.perk.observers.page.Pages;
 import dev.perk.percolator.Column;
@@ -37,6 +38,7 @@ public record Layout(int format, int shards, String generation) {
    *
    * @throws PercolatorException if a newer release wrote the store
    */
+  @CanIgnoreReturnValue
   public static Layout establish(Transaction tx, OptionalInt shards) {
     if (shards.isPresent() && (shards.getAsInt() < 1 || shards.getAsInt() > MOST_SHARDS)) {
       throw new IllegalArgumentException(

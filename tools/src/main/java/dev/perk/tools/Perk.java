@@ -1,0 +1,49 @@
+package dev.perk.tools;
+
+import dev.perk.tools.bench.BenchCommand;
+import dev.perk.tools.cli.AddCommand;
+import dev.perk.tools.cli.DemoCommand;
+import dev.perk.tools.cli.Errors;
+import dev.perk.tools.cli.RunCommand;
+import dev.perk.tools.cli.SearchCommand;
+import dev.perk.tools.cli.StatusCommand;
+import dev.perk.tools.cli.WaitCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point, and the list of commands. */
+@Command(
+    name = "perk",
+    description = "Keeps a search index of live websites true within a second of a change.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    version = "Perk 0.1.0",
+    usageHelpAutoWidth = true,
+    sortOptions = false,
+    subcommands = {
+      RunCommand.class,
+      DemoCommand.class,
+      AddCommand.class,
+      SearchCommand.class,
+      StatusCommand.class,
+      WaitCommand.class,
+      BenchCommand.class,
+      HelpCommand.class,
+    })
+public final class Perk {
+  private Perk() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  public static CommandLine commandLine() {
+    return new CommandLine(new Perk())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(Errors::wrongUsage)
+        .setExecutionExceptionHandler(Errors::failure);
+  }
+}

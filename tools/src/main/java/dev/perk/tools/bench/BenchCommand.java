@@ -1,0 +1,22 @@
+package dev.perk.tools.bench;
+
+import dev.perk.tools.bench.bulk.BulkBench;
+import dev.perk.tools.bench.duplicates.DuplicatesBench;
+import dev.perk.tools.bench.freshness.FreshnessBench;
+import dev.perk.tools.bench.freshness.SoakBench;
+import dev.perk.tools.bench.scale.ScaleBench;
+import picocli.CommandLine.Command;
+
+/** The list of benchmarks. */
+@Command(
+    name = "bench",
+    description = "Runs a benchmark, on temporary data of its own.",
+    synopsisSubcommandLabel = "NAME",
+    subcommands = {
+      BulkBench.class,
+      DuplicatesBench.class,
+      FreshnessBench.class,
+      ScaleBench.class,
+      SoakBench.class,
+    })
+public final class BenchCommand {}

@@ -1,0 +1,124 @@
+package dev.perk.tools.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perk.serving.web.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls an instance's HTTP API. Every failure is a {@link CommandFailure}. It is built on {@link
+ * HttpURLConnection}, which starts a third of a second sooner than the newer client.
+ */
+public final class Client implements AutoCloseable {
+  private static final int CONNECT_MILLIS = 5_000;
+
+  private final String base;
+  private final @Nullable String token;
+  private final @Nullable Runnable closeOwnInstance;
+
+  /** An answer of any status. */
+  public record Answer(int status, JsonNode body) {}
+
+  Client(URI address, @Nullable String token, @Nullable Runnable closeOwnInstance) {
+    this.base = address.toString().replaceFirst("/+$", "");
+    this.token = token;
+    this.closeOwnInstance = closeOwnInstance;
+  }
+
+  public static Client of(URI address) {
+    return new Client(address, System.getenv("PERK_TOKEN"), null);
+  }
+
+  /** A value as it must appear in a query string. */
+  public static String encode(Object value) {
+    return URLEncoder.encode(value.toString(), UTF_8);
+  }
+
+  /** Whether nothing was running, so that the instance lasts only as long as this client. */
+  public boolean openedTheFolder() {
+    return closeOwnInstance != null;
+  }
+
+  public JsonNode get(String pathAndQuery) {
+    return successful(call(pathAndQuery, null));
+  }
+
+  /** As {@link #get}, but empty for a 404. */
+  public Optional<JsonNode> find(String pathAndQuery) {
+    Answer answer = call(pathAndQuery, null);
+    return answer.status == 404 ? Optional.empty() : Optional.of(successful(answer));
+  }
+
+  public JsonNode post(String path, Object body) {
+    return successful(call(path, body));
+  }
+
+  /** A POST if there is a body, and otherwise a GET. */
+  public Answer call(String pathAndQuery, @Nullable Object body) {
+    try {
+      HttpURLConnection request = open(pathAndQuery);
+      if (body != null) {
+        request.setDoOutput(true);
+        request.setRequestProperty("Content-Type", "application/json");
+        try (OutputStream out = request.getOutputStream()) {
+          out.write(Json.write(body));
+        }
+      }
+      int status = request.getResponseCode();
+      try (InputStream in = status < 400 ? request.getInputStream() : request.getErrorStream()) {
+        return new Answer(status, parse(status, in == null ? new byte[0] : in.readAllBytes()));
+      }
+    } catch (IOException e) {
+      throw new CommandFailure("Cannot reach Perk at " + base + " (" + e.getMessage() + ").", e);
+    }
+  }
+
+  /** A request that is not yet sent, for bodies that must be streamed. */
+  public HttpURLConnection open(String pathAndQuery) throws IOException {
+    HttpURLConnection request =
+        (HttpURLConnection) URI.create(base + pathAndQuery).toURL().openConnection(Proxy.NO_PROXY);
+    request.setConnectTimeout(CONNECT_MILLIS);
+    request.setInstanceFollowRedirects(false);
+    request.setRequestProperty("Accept", "application/json");
+    if (token != null && !token.isBlank()) {
+      request.setRequestProperty("Authorization", "Bearer " + token.strip());
+    }
+    return request;
+  }
+
+  private JsonNode parse(int status, byte[] body) {
+    try {
+      return Json.read(body, JsonNode.class);
+    } catch (IOException e) {
+      throw new CommandFailure(
+          status == 401
+              ? "Perk at " + base + " needs its token; set PERK_TOKEN."
+              : base + " answered " + status + " without JSON; is that Perk's main port?",
+          e);
+    }
+  }
+
+  private JsonNode successful(Answer answer) {
+    if (answer.status >= 300) {
+      throw new CommandFailure(
+          answer.body.path("error").asText(base + " answered " + answer.status + "."));
+    }
+    return answer.body;
+  }
+
+  @Override
+  public void close() {
+    if (closeOwnInstance != null) {
+      closeOwnInstance.run();
+    }
+  }
+}

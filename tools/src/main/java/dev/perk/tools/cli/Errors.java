@@ -1,0 +1,63 @@
+package dev.perk.tools.cli;
+
+import dev.perk.observers.page.BadUrlException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns what goes wrong into one line on standard error. Stack traces go to the log file only. */
+public final class Errors {
+  private Errors() {}
+
+  public static int wrongUsage(ParameterException problem, String[] args) {
+    CommandLine command = problem.getCommandLine();
+    String message = String.valueOf(problem.getMessage());
+    if (message.startsWith("Missing required subcommand")) {
+      command.usage(command.getErr());
+      return ExitCode.USAGE;
+    }
+    List<String> guesses =
+        problem instanceof UnmatchedArgumentException e ? e.getSuggestions() : List.of();
+    String advice =
+        guesses.isEmpty()
+            ? "see '" + command.getCommandSpec().qualifiedName() + " --help'."
+            : "did you mean " + guesses.get(0) + "?";
+    say(command, message.replaceFirst("\\.$", "") + "; " + advice);
+    return ExitCode.USAGE;
+  }
+
+  public static int failure(Exception problem, CommandLine command, ParseResult parsed) {
+    say(command, sentence(problem));
+    if (problem instanceof BadUrlException) {
+      return ExitCode.USAGE;
+    }
+    if (!(problem instanceof CommandFailure)) {
+      LoggerFactory.getLogger(Errors.class).error("The command failed.", problem);
+    }
+    return ExitCode.SOFTWARE;
+  }
+
+  private static String sentence(Throwable problem) {
+    if (problem instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
+      return sentence(wrapper.getCause());
+    } else if (problem instanceof AccessDeniedException denied) {
+      return "Permission to use " + denied.getFile() + " was denied.";
+    } else if (problem instanceof NoSuchFileException missing) {
+      return "There is no " + missing.getFile() + ".";
+    }
+    return Objects.requireNonNullElse(problem.getMessage(), problem.toString());
+  }
+
+  private static void say(CommandLine command, String sentence) {
+    command.getErr().println("perk: " + Terminal.plain(sentence));
+    command.getErr().flush();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.perk.tools.cli;
+
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.PercolatorException;
+import dev.perk.tools.instance.Instance;
+import dev.perk.tools.instance.InstanceSettings;
+import dev.perk.tools.instance.Status;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import picocli.CommandLine;
+
+/**
+ * An instance that has the terminal: it shows its progress, and stops in good order on a signal.
+ */
+final class Foreground implements AutoCloseable {
+  private static final long BUSY_POLL_MILLIS = 250;
+  private static final long IDLE_POLL_MILLIS = 1000;
+
+  private final Instance instance;
+  private final ProgressLine progress;
+  private final PrintWriter out;
+  private final Thread onSignal = new Thread(this::stopAndExit, "stop");
+  private long servingSince;
+  private volatile boolean stopping;
+
+  private Foreground(Instance instance, ProgressLine progress, PrintWriter out) {
+    this.instance = instance;
+    this.progress = progress;
+    this.out = out;
+  }
+
+  /** Opens the store. Nothing is fetched or served until {@link #serve}. */
+  static Foreground open(InstanceSettings settings, CommandLine command) throws IOException {
+    ProgressLine progress =
+        new ProgressLine(command.getErr(), Boolean.getBoolean("perk.terminal"));
+    Foreground foreground =
+        new Foreground(Instance.open(settings, progress::say), progress, command.getOut());
+    Runtime.getRuntime().addShutdownHook(foreground.onSignal);
+    return foreground;
+  }
+
+  void serve(List<Url> seeds) throws IOException {
+    instance.serve(seeds);
+    servingSince = System.nanoTime();
+    progress.say("Perk is serving at " + instance.address() + "/");
+    instance.publicAddress().ifPresent(a -> progress.say("Its public port is at " + a + "/"));
+  }
+
+  Instance instance() {
+    return instance;
+  }
+
+  void say(String message) {
+    progress.say(message);
+  }
+
+  /** Prints a result, above the progress line. */
+  void print(String line) {
+    progress.printAbove(out, line);
+  }
+
+  Status showProgressUntilIdle() throws InterruptedException {
+    Status status = showProgressUntil(Status::idle);
+    progress.say(
+        String.format(
+            Locale.ROOT,
+            "Idle after %.1f s, with %,d pages searchable.",
+            (System.nanoTime() - servingSince) / 1e9,
+            status.indexed()));
+    return status;
+  }
+
+  Status showProgressUntil(Predicate<Status> done) throws InterruptedException {
+    while (true) {
+      long pause = IDLE_POLL_MILLIS;
+      try {
+        Status status = instance.status();
+        if (!stopping) {
+          progress.show(status, System.nanoTime());
+          if (done.test(status)) {
+            return status;
+          }
+        }
+        pause = status.idle() ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS;
+      } catch (RuntimeException e) {
+        if (!stopping && !(e instanceof PercolatorException)) {
+          throw e;
+        }
+        if (!stopping) {
+          progress.showText("Waiting for the store: " + e.getMessage(), System.nanoTime());
+        }
+      }
+      Thread.sleep(pause);
+    }
+  }
+
+  // Being told to stop is how a server ends, so it is no failure.
+  private void stopAndExit() {
+    stopping = true;
+    progress.say("Stopping. The same command will resume from here.");
+    instance.close();
+    Runtime.getRuntime().halt(0);
+  }
+
+  @Override
+  public void close() {
+    progress.clear();
+    instance.close();
+    if (!stopping) {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.perk.tools.cli;
+
+import dev.perk.tools.instance.Status;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+
+/** One line that is redrawn in a terminal, and in a log is repeated now and then if it changed. */
+final class ProgressLine {
+  private static final long RATE_WINDOW = Duration.ofSeconds(3).toNanos();
+  private static final long BETWEEN_LOG_LINES = Duration.ofSeconds(5).toNanos();
+  private static final String ERASE = "\r\u001b[K";
+
+  private final PrintWriter err;
+  private final boolean live;
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private String shown = "";
+  private long shownAt;
+
+  private record Sample(long nanos, long fetched) {}
+
+  ProgressLine(PrintWriter err, boolean live) {
+    this.err = err;
+    this.live = live;
+  }
+
+  synchronized void show(Status status, long now) {
+    samples.addLast(new Sample(now, status.fetched()));
+    while (samples.size() > 2 && now - samples.getFirst().nanos > RATE_WINDOW) {
+      samples.removeFirst();
+    }
+    Sample first = samples.getFirst();
+    double rate = 1e9 * Math.max(0, status.fetched() - first.fetched) / (now - first.nanos + 1);
+    showText(
+        String.format(
+            Locale.ROOT,
+            "fetched %,d | indexed %,d | backlog %,d | %.0f pages/s%s",
+            status.fetched(),
+            status.indexed(),
+            status.queued() + status.backlog(),
+            rate,
+            status.paused() ? " | paused" : status.idle() ? " | idle" : ""),
+        now);
+  }
+
+  synchronized void showText(String text, long now) {
+    String line = Terminal.plain(text);
+    if (line.equals(shown) || (!live && !shown.isEmpty() && now - shownAt < BETWEEN_LOG_LINES)) {
+      return;
+    }
+    err.print(live ? ERASE + line : line + System.lineSeparator());
+    err.flush();
+    shown = line;
+    shownAt = now;
+  }
+
+  void say(String message) {
+    printAbove(err, message);
+  }
+
+  synchronized void printAbove(PrintWriter stream, String message) {
+    clear();
+    stream.println(Terminal.plain(message));
+    stream.flush();
+  }
+
+  synchronized void clear() {
+    if (live && !shown.isEmpty()) {
+      err.print(ERASE);
+      err.flush();
+      shown = "";
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.perk.tools.cli;
+
+import dev.perk.observers.shard.Layout;
+import dev.perk.serving.web.WebSettings;
+import dev.perk.tools.crawl.CrawlOptions;
+import dev.perk.tools.instance.InstanceSettings;
+import dev.perk.tools.instance.StoreOptions;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options of {@code run} and {@code demo}. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class RunOptions {
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec spec;
+
+  @Mixin StoreOptions store;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      defaultValue = "8080",
+      description = "The web port; 0 takes a free one. Default: ${DEFAULT-VALUE}.")
+  private int port;
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      defaultValue = "127.0.0.1",
+      description = "Where it listens. Beyond loopback it needs PERK_TOKEN.")
+  private String bind;
+
+  @Option(names = "--until-idle", description = "Exit when there is nothing left to do.")
+  boolean untilIdle;
+
+  @Option(
+      names = "--shards",
+      paramLabel = "N",
+      description = "The number of shards. Changing it rebuilds the index, without fetching.")
+  private @Nullable Integer shards;
+
+  @Mixin CrawlOptions crawl;
+
+  InstanceSettings settings() {
+    require(port >= 0 && port <= 65_535, "--port must be from 0 to 65535");
+    require(
+        shards == null || (shards >= 1 && shards <= Layout.MOST_SHARDS),
+        "--shards must be from 1 to " + Layout.MOST_SHARDS);
+    try {
+      crawl.check();
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
+    }
+    return new InstanceSettings(
+        store,
+        WebSettings.of(bind, port, System.getenv("PERK_TOKEN")),
+        shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
+        crawl,
+        true);
+  }
+
+  private void require(boolean condition, String complaint) {
+    if (!condition) {
+      throw new ParameterException(spec.commandLine(), complaint);
+    }
+  }
+}

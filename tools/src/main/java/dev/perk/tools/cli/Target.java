@@ -1,0 +1,114 @@
+package dev.perk.tools.cli;
+
+import dev.perk.embedded.FolderUnavailableException;
+import dev.perk.tools.instance.Instance;
+import dev.perk.tools.instance.InstanceFile;
+import dev.perk.tools.instance.InstanceSettings;
+import dev.perk.tools.instance.StoreOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that say which instance a command is for. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class Target {
+  private static final Duration LONGEST_START = Duration.ofMinutes(2);
+  private static final long RETRY_MILLIS = 200;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec spec;
+
+  @Mixin private StoreOptions store;
+
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      description = "Talk to the Perk at this address, with the token in PERK_TOKEN.")
+  private @Nullable URI server;
+
+  /** What a command needs if no instance is running and it has to open the folder itself. */
+  public enum Need {
+    /** Data that is already there. Nothing is fetched. */
+    EXISTING_DATA,
+    /** A store, which is created if need be. Nothing is fetched. */
+    STORE,
+    /** A store and a crawler. */
+    FETCHING
+  }
+
+  public StoreOptions store() {
+    return store;
+  }
+
+  /** Finds the instance that is running on the folder, waiting if it is starting, or opens one. */
+  public Client connect(Need need) throws IOException, InterruptedException {
+    if (server != null) {
+      if (server.getHost() == null || !String.valueOf(server.getScheme()).matches("https?")) {
+        throw new ParameterException(
+            spec.commandLine(), "--server needs an address such as http://127.0.0.1:8080");
+      }
+      return Client.of(server);
+    }
+    long deadline = System.nanoTime() + LONGEST_START.toNanos();
+    while (true) {
+      Optional<Client> running = InstanceFile.read(store.folder()).flatMap(Target::reach);
+      if (running.isPresent()) {
+        return running.get();
+      }
+      try {
+        return open(need);
+      } catch (FolderUnavailableException e) {
+        if (!e.isInUse() || System.nanoTime() > deadline) {
+          throw e;
+        }
+      }
+      Thread.sleep(RETRY_MILLIS);
+    }
+  }
+
+  // The file may outlive its process, and another instance may since have taken the port.
+  private static Optional<Client> reach(InstanceFile file) {
+    if (ProcessHandle.of(file.pid()).isEmpty()) {
+      return Optional.empty();
+    }
+    Client client = Client.of(file.address());
+    Client.Answer health;
+    try {
+      health = client.call("/healthz", null);
+    } catch (CommandFailure e) {
+      return Optional.empty();
+    }
+    // Without the token there is no id; the command's own call will then say what is missing.
+    boolean isOurs = health.body().path("instance").asText(file.id()).equals(file.id());
+    return isOurs && health.status() != 503 ? Optional.of(client) : Optional.empty();
+  }
+
+  private Client open(Need need) throws IOException, InterruptedException {
+    if (need == Need.EXISTING_DATA && store.isEmptyFolder()) {
+      throw new CommandFailure(
+          "There is no Perk data in "
+              + store.folder()
+              + "; check --data, or start with 'perk run'.");
+    }
+    Instance instance =
+        Instance.open(
+            InstanceSettings.onFreePort(store, need == Need.FETCHING),
+            notice -> spec.commandLine().getErr().println(Terminal.plain(notice)));
+    try {
+      instance.serve(List.of());
+      instance.awaitShards();
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      instance.close();
+      throw e;
+    }
+    return new Client(instance.address(), null, instance::close);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.perk.tools.instance;
+
+import dev.perk.serving.web.WebSettings;
+import dev.perk.tools.crawl.CrawlOptions;
+import java.util.OptionalInt;
+
+/**
+ * What an instance is started with.
+ *
+ * @param shards empty to keep the stored number
+ * @param fetches false for an instance that only works on what is stored
+ */
+public record InstanceSettings(
+    StoreOptions store, WebSettings web, OptionalInt shards, CrawlOptions crawl, boolean fetches) {
+
+  /** The stored settings, on a free port of loopback. */
+  public static InstanceSettings onFreePort(StoreOptions store, boolean fetches) {
+    return new InstanceSettings(
+        store,
+        WebSettings.of("127.0.0.1", 0, null),
+        OptionalInt.empty(),
+        new CrawlOptions(),
+        fetches);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.perk.tools.instance;
+
+import dev.perk.observers.page.BadUrlException;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import dev.perk.serving.api.SearchRoutes;
+import dev.perk.serving.web.Call;
+import dev.perk.serving.web.HttpError;
+import dev.perk.serving.web.Reply;
+import dev.perk.serving.web.Route;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every route of an instance. */
+public final class Routes {
+  private static final int MOST_URLS = 10_000;
+
+  private record Push(@Nullable List<@Nullable String> urls, boolean only) {}
+
+  private Routes() {}
+
+  static List<Route> of(Instance instance) {
+    List<Route> routes = new ArrayList<>(SearchRoutes.of(instance.root(), instance.feed()));
+    routes.add(Route.get("/healthz", call -> health(instance, call)).alsoPublic());
+    routes.add(Route.get("/api/status", call -> Reply.json(instance.status())));
+    routes.add(Route.get("/api/page", call -> page(instance, call)));
+    routes.add(Route.post("/api/urls", call -> push(instance, call)));
+    return routes;
+  }
+
+  /** A URL from a request; a bad one is a 400. */
+  public static Url url(String typed) {
+    try {
+      return UrlParser.parse(typed);
+    } catch (BadUrlException e) {
+      throw HttpError.badRequest(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Reply health(Instance instance, Call call) {
+    return Reply.json(
+        call.onPublicPort() ? Map.of("ok", true) : Map.of("ok", true, "instance", instance.id()));
+  }
+
+  private static Reply page(Instance instance, Call call) {
+    Url url = url(call.requiredQuery("url"));
+    return instance
+        .percolator()
+        .read(snapshot -> PageReport.of(snapshot, instance.crawl(), url))
+        .map(Reply::json)
+        .orElse(Reply.error(404, "Perk has never seen " + url + "; 'perk add' would fetch it."));
+  }
+
+  private static Reply push(Instance instance, Call call) {
+    Push push = call.json(Push.class);
+    List<@Nullable String> typed = push.urls;
+    if (typed == null || typed.isEmpty() || typed.contains(null)) {
+      throw HttpError.badRequest("Send {\"urls\": [\"https://...\"]}, with at least one URL.");
+    }
+    if (typed.size() > MOST_URLS) {
+      throw new HttpError(413, "Send at most " + MOST_URLS + " URLs in one request.");
+    }
+    List<Url> urls = typed.stream().map(text -> url(String.valueOf(text))).distinct().toList();
+    instance.crawl().add(urls, push.only);
+    return Reply.json(Map.of("accepted", urls.size())).withStatus(202);
+  }
+}

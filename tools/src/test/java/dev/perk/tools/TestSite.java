@@ -1,0 +1,60 @@
+package dev.perk.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A site on loopback whose pages a test sets. */
+public final class TestSite implements AutoCloseable {
+  private record Answer(int status, String location, String html) {}
+
+  private final Map<String, Answer> answers = new ConcurrentHashMap<>();
+  private final HttpServer server;
+
+  public TestSite() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::answer);
+    server.start();
+  }
+
+  public String url(String path) {
+    return "http://127.0.0.1:" + server.getAddress().getPort() + path;
+  }
+
+  public void put(String path, String html) {
+    answers.put(path, new Answer(200, null, html));
+  }
+
+  public void redirect(String path, String location) {
+    answers.put(path, new Answer(301, location, ""));
+  }
+
+  public void remove(String path) {
+    answers.remove(path);
+  }
+
+  private void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Answer answer =
+          answers.getOrDefault(exchange.getRequestURI().toString(), new Answer(404, null, ""));
+      if (answer.location != null) {
+        exchange.getResponseHeaders().set("Location", answer.location);
+      }
+      exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
+      byte[] body = answer.html.getBytes(UTF_8);
+      exchange.sendResponseHeaders(answer.status, body.length == 0 ? -1 : body.length);
+      exchange.getResponseBody().write(body);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}
