@@ -42,7 +42,18 @@
       <excludes>
         <exclude>org.apache.tomcat:tomcat-jasper</exclude>
         <exclude>org.apache.hbase.thirdparty:hbase-shaded-jersey</exclude>
+        <exclude>org.jruby:jruby-complete</exclude>
+        <exclude>org.apache.hbase:hbase-shell</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/shell</outputDirectory>
+      <scope>runtime</scope>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>org.jruby:jruby-complete</include>
+        <include>org.apache.hbase:hbase-shell</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>
