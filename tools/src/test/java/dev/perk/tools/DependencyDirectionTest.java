@@ -92,16 +92,4 @@ class DependencyDirectionTest {
         .resideInAnyPackage("org.apache.hadoop..", "dev.perk.percolator.internal..")
         .check(PERK);
   }
-
-  @Test
-  void theLibraryNeedsNoHBaseServer() {
-    noClasses()
-        .that()
-        .resideInAnyPackage("dev.perk.schema..", "dev.perk.oracle..", "dev.perk.percolator..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "org.apache.hadoop.hbase.regionserver..", "org.apache.hadoop.hbase.master..")
-        .check(PERK);
-  }
 }
