@@ -1,5 +1,6 @@
 package dev.perk.observers;
 
+import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.cluster.ClusterStage;
 import dev.perk.observers.cluster.Clusters;
 import dev.perk.observers.links.Inversion;
@@ -40,7 +41,13 @@ public final class Chain {
    * @param replicasLag holds back all but pushed pages, so that those never queue in a shard's log
    */
   public static List<Observer> observers(BooleanSupplier replicasLag) {
-    ClusterStage cluster = new ClusterStage(ShardStage::refresh, Relinking::anchorsChanged);
+    return observers(replicasLag, new MetricRegistry());
+  }
+
+  /** The same, counting the pages and copies that pass. */
+  public static List<Observer> observers(BooleanSupplier replicasLag, MetricRegistry metrics) {
+    ClusterStage cluster =
+        new ClusterStage(ShardStage::refresh, Relinking::anchorsChanged, metrics);
     LinkStage links = new LinkStage(RankStage::setLinks);
     Inversion inversion = new Inversion(Relinking::anchorsChanged);
     RankStage rank = new RankStage(Relinking::rankChanged);

@@ -1,5 +1,7 @@
 package dev.perk.observers.cluster;
 
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.cluster.Cluster.Member;
 import dev.perk.observers.cluster.Regrouping.Arrival;
 import dev.perk.observers.cluster.similarity.Fingerprint;
@@ -23,6 +25,8 @@ import java.util.stream.Collectors;
 public final class ClusterStage {
   private final Outlet entryChanged;
   private final Outlet clusterChanged;
+  private final Counter documents;
+  private final Counter copies;
 
   /**
    * Connects the stage.
@@ -30,7 +34,9 @@ public final class ClusterStage {
    * @param entryChanged told of each page that changed, or became or ceased to be canonical
    * @param clusterChanged told of a member of each cluster whose other members changed
    */
-  public ClusterStage(Outlet entryChanged, Outlet clusterChanged) {
+  public ClusterStage(Outlet entryChanged, Outlet clusterChanged, MetricRegistry metrics) {
+    this.documents = metrics.counter("cluster.documents");
+    this.copies = metrics.counter("cluster.copies");
     this.entryChanged = entryChanged;
     this.clusterChanged = clusterChanged;
   }
@@ -52,7 +58,17 @@ public final class ClusterStage {
         tx.delete(url.key(), Clusters.PLACEMENT);
       }
     }
-    tell(tx, new LinkedHashSet<>(urls), Regrouping.apply(tx, departures, arrivals));
+    Regrouping.Result result = Regrouping.apply(tx, departures, arrivals);
+    tell(tx, new LinkedHashSet<>(urls), result);
+    tx.afterCommit(() -> count(Set.copyOf(urls), result.after()));
+  }
+
+  private void count(Set<Url> arrived, List<Cluster> clusters) {
+    for (Cluster cluster : clusters) {
+      long arrivals = cluster.members().stream().map(Member::url).filter(arrived::contains).count();
+      documents.inc(arrivals);
+      copies.inc(Math.min(arrivals, cluster.members().size() - 1));
+    }
   }
 
   private static Arrival place(Transaction tx, Url url, Page.Content content) {

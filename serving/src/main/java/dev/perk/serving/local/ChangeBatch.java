@@ -8,6 +8,7 @@ import dev.perk.observers.shard.ShardLogEntry;
 import dev.perk.observers.shard.Standing;
 import dev.perk.serving.index.ShardIndex;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ final class ChangeBatch {
 
   private final Set<Url> reload = new LinkedHashSet<>();
   private final Map<Url, Standing> rerank = new HashMap<>();
+  private final Map<Url, Instant> newTextLoggedAt = new HashMap<>();
   private long position;
 
   /** Takes the first of these entries, and as many more as make a batch. */
@@ -33,6 +35,9 @@ final class ChangeBatch {
           rerank.put(change.url(), change.standing());
         } else {
           reload.add(change.url());
+        }
+        if (change.kind() == ShardChange.Kind.ADDED || change.kind() == ShardChange.Kind.CHANGED) {
+          newTextLoggedAt.put(change.url(), entry.at());
         }
       }
       position = entry.position();
@@ -57,7 +62,7 @@ final class ChangeBatch {
     return reload.size() + rerank.size();
   }
 
-  void applyTo(ShardIndex index, ShardFeed feed) throws IOException {
+  void applyTo(ShardIndex index, ShardFeed feed, Freshness freshness) throws IOException {
     List<Url> urls = List.copyOf(reload);
     for (int from = 0; from < urls.size(); from += PAGES_PER_LOAD) {
       List<Url> some = urls.subList(from, Math.min(urls.size(), from + PAGES_PER_LOAD));
@@ -68,6 +73,9 @@ final class ChangeBatch {
           index.remove(url);
         } else {
           index.put(page);
+          if (newTextLoggedAt.containsKey(url)) {
+            freshness.written(page.content().fetchedAt(), newTextLoggedAt.get(url));
+          }
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.perk.serving.local;
 
+import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.shard.PositionExpiredException;
 import dev.perk.observers.shard.ShardFeed;
@@ -38,6 +39,8 @@ final class LogFollower {
   private final Path folder;
   private final CurrentView current;
   private final MetricRegistry metrics;
+  private final Counter failures;
+  private final Freshness freshness;
   private final Thread thread = new Thread(this::run);
   private final Semaphore wakeUps = new Semaphore(0);
   private final Pacing pacing = new Pacing(System.nanoTime());
@@ -64,6 +67,8 @@ final class LogFollower {
     this.folder = folder;
     this.current = current;
     this.metrics = metrics;
+    this.failures = metrics.counter("serving.follow.failures");
+    this.freshness = new Freshness(metrics);
   }
 
   void start() throws IOException {
@@ -116,7 +121,7 @@ final class LogFollower {
       } catch (IOException | RuntimeException e) {
         if (!stopping) {
           LOG.warn("{} cannot follow its log, and will try again.", folder, e);
-          metrics.counter("serving.follow.failures").inc();
+          failures.inc();
           suspect |= e instanceof IOException || (index != null && !index.isOpen());
           rest(retryNanos);
           retryNanos = Math.min(2 * retryNanos, SAFETY_NET.toNanos());
@@ -153,7 +158,7 @@ final class LogFollower {
       return false;
     }
     ChangeBatch batch = new ChangeBatch(entries);
-    metrics.timer("serving.follow.apply").update(timed(() -> batch.applyTo(open, feed)));
+    metrics.timer("serving.follow.apply").update(timed(() -> batch.applyTo(open, feed, freshness)));
     applied = new Mark(applied.generation(), batch.position());
     pacing.applied(batch.reloads() + batch.size() / 16, System.nanoTime());
     metrics.meter("serving.follow.changes").mark(batch.size());
@@ -181,6 +186,7 @@ final class LogFollower {
     if (pacing.shouldRefresh(System.nanoTime())) {
       metrics.timer("serving.follow.refresh").update(timed(() -> current.show(open.view(applied))));
       pacing.refreshed(System.nanoTime());
+      freshness.shown();
     }
     if (pacing.shouldCommit(System.nanoTime())) {
       commit(open);

@@ -1,6 +1,8 @@
 package dev.perk.serving.root;
 
+import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import com.codahale.metrics.Timer;
 import com.github.benmanes.caffeine.cache.Ticker;
 import dev.perk.serving.replica.DaemonThreads;
 import dev.perk.serving.replica.Replica;
@@ -25,7 +27,9 @@ public final class Root implements AutoCloseable {
   private final Scatter.Means means;
   private final ResultsCache cache;
   private final Semaphore admission;
-  private final MetricRegistry metrics;
+  private final Timer searches;
+  private final Counter partial;
+  private final Counter refused;
 
   /**
    * Makes a root over replicas that may come and go.
@@ -37,7 +41,9 @@ public final class Root implements AutoCloseable {
       RootSettings settings,
       MetricRegistry metrics) {
     this.replicas = replicas;
-    this.metrics = metrics;
+    searches = metrics.timer("serving.search");
+    partial = metrics.counter("serving.search.partial");
+    refused = metrics.counter("serving.search.refused");
     // No queue: a call behind a stuck one would be stuck too.
     int mostCalls = CALLS_PER_SEARCH * settings.mostInFlight();
     callers =
@@ -72,9 +78,9 @@ public final class Root implements AutoCloseable {
     long start = System.nanoTime();
     SearchResponse found = admitted(scatter -> new Search(request, scatter).run(cache));
     Duration took = Duration.ofNanos(System.nanoTime() - start);
-    metrics.timer("serving.search").update(took);
+    searches.update(took);
     if (found.partial()) {
-      metrics.counter("serving.search.partial").inc();
+      partial.inc();
     }
     return new SearchResponse(
         found.total(), took.toMillis(), found.partial(), found.suggestion(), found.results());
@@ -95,7 +101,7 @@ public final class Root implements AutoCloseable {
 
   private <T> T admitted(Function<Scatter, T> work) {
     if (!admission.tryAcquire()) {
-      metrics.counter("serving.search.refused").inc();
+      refused.inc();
       throw new OverloadedException();
     }
     try {

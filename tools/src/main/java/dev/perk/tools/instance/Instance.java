@@ -18,6 +18,7 @@ import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.root.Root;
 import dev.perk.serving.root.RootSettings;
 import dev.perk.serving.web.WebServer;
+import dev.perk.tools.metrics.ProcessMetrics;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ public final class Instance implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
 
   private final String id = UUID.randomUUID().toString();
-  private final MetricRegistry metrics = new MetricRegistry();
+  private final ProcessMetrics metrics = new ProcessMetrics();
   private final ReplicaLag lag = new ReplicaLag();
   private final InstanceSettings settings;
   private final Consumer<String> notices;
@@ -75,7 +76,7 @@ public final class Instance implements AutoCloseable {
                 .tables(Chain.TABLES.toArray(Table[]::new))
                 .tables(CrawlControl.tables().toArray(Table[]::new))
                 .observers(crawler.observers().toArray(Observer[]::new))
-                .observers(Chain.observers(lag::isBehind).toArray(Observer[]::new))
+                .observers(Chain.observers(lag::isBehind, metrics).toArray(Observer[]::new))
                 .beforeObserving(
                     p -> p.transactAndGet(tx -> Layout.establish(tx, settings.shards())))
                 .open());

@@ -8,6 +8,7 @@ import dev.perk.serving.web.Call;
 import dev.perk.serving.web.HttpError;
 import dev.perk.serving.web.Reply;
 import dev.perk.serving.web.Route;
+import dev.perk.tools.metrics.PrometheusText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ public final class Routes {
     routes.add(Route.get("/api/status", call -> Reply.json(instance.status())));
     routes.add(Route.get("/api/page", call -> page(instance, call)));
     routes.add(Route.post("/api/urls", call -> push(instance, call)));
+    routes.add(PrometheusText.route(instance.metrics()));
     return routes;
   }
 
