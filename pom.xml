@@ -34,6 +34,7 @@
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <!-- Earlier releases do not start on Java 25. -->
     <hadoop.version>3.4.3</hadoop.version>
+    <lucene.version>9.12.3</lucene.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.version>2.42.0</errorprone.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.flags>

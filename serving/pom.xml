@@ -13,10 +13,6 @@
   <artifactId>serving</artifactId>
   <description>Lucene shards, the root that merges them, the HTTP API and the search page.</description>
 
-  <properties>
-    <lucene.version>9.12.3</lucene.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.perk</groupId>

@@ -60,15 +60,6 @@ public final class Root implements AutoCloseable {
     admission = new Semaphore(settings.mostInFlight());
   }
 
-  /** The replicas say how many shards there are, so the count is not used. */
-  public Root(
-      int shardCount,
-      Supplier<? extends Collection<? extends Replica>> replicas,
-      RootSettings settings,
-      MetricRegistry metrics) {
-    this(replicas, settings, metrics);
-  }
-
   /**
    * Answers by the deadline, with what the shards have given by then.
    *

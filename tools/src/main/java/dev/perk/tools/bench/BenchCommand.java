@@ -5,6 +5,8 @@ import dev.perk.tools.bench.duplicates.DuplicatesBench;
 import dev.perk.tools.bench.freshness.FreshnessBench;
 import dev.perk.tools.bench.freshness.SoakBench;
 import dev.perk.tools.bench.scale.ScaleBench;
+import dev.perk.tools.bench.search.RankingBench;
+import dev.perk.tools.bench.search.SearchBench;
 import picocli.CommandLine.Command;
 
 /** The list of benchmarks. */
@@ -16,7 +18,9 @@ import picocli.CommandLine.Command;
       BulkBench.class,
       DuplicatesBench.class,
       FreshnessBench.class,
+      RankingBench.class,
       ScaleBench.class,
+      SearchBench.class,
       SoakBench.class,
     })
 public final class BenchCommand {}

@@ -4,6 +4,7 @@ import dev.perk.observers.shard.Layout;
 import dev.perk.serving.web.WebSettings;
 import dev.perk.tools.crawl.CrawlOptions;
 import dev.perk.tools.instance.InstanceSettings;
+import dev.perk.tools.instance.ServingOptions;
 import dev.perk.tools.instance.StoreOptions;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class RunOptions {
   private @Nullable Integer shards;
 
   @Mixin CrawlOptions crawl;
+  @Mixin private ServingOptions serving;
 
   InstanceSettings settings() {
     require(port >= 0 && port <= 65_535, "--port must be from 0 to 65535");
@@ -58,10 +60,19 @@ final class RunOptions {
     }
     return new InstanceSettings(
         store,
-        WebSettings.of(bind, port, System.getenv("PERK_TOKEN")),
+        web(),
         shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
         crawl,
+        serving,
         true);
+  }
+
+  private WebSettings web() {
+    try {
+      return serving.extend(WebSettings.of(bind, port, System.getenv("PERK_TOKEN")));
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
+    }
   }
 
   private void require(boolean condition, String complaint) {

@@ -16,7 +16,6 @@ import dev.perk.percolator.Percolator;
 import dev.perk.percolator.Table;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.root.Root;
-import dev.perk.serving.root.RootSettings;
 import dev.perk.serving.web.WebServer;
 import dev.perk.tools.metrics.ProcessMetrics;
 import java.io.IOException;
@@ -82,9 +81,12 @@ public final class Instance implements AutoCloseable {
                 .open());
     crawl = new CrawlControl(percolator);
     feed = new StoredShardFeed(percolator);
-    shards = parts.add(LocalShards.open(feed, folder.resolve("shards"), 1, metrics));
+    shards =
+        parts.add(
+            LocalShards.open(
+                feed, folder.resolve("shards"), settings.serving().replicas(), metrics));
     parts.add(lag).watch(feed, shards::visiblePosition);
-    root = parts.add(new Root(shards::replicas, RootSettings.DEFAULT, metrics));
+    root = parts.add(new Root(shards::replicas, settings.serving().root(), metrics));
     status = new StatusReader(percolator, crawl, shards);
   }
 

@@ -11,7 +11,12 @@ import java.util.OptionalInt;
  * @param fetches false for an instance that only works on what is stored
  */
 public record InstanceSettings(
-    StoreOptions store, WebSettings web, OptionalInt shards, CrawlOptions crawl, boolean fetches) {
+    StoreOptions store,
+    WebSettings web,
+    OptionalInt shards,
+    CrawlOptions crawl,
+    ServingOptions serving,
+    boolean fetches) {
 
   /** The stored settings, on a free port of loopback. */
   public static InstanceSettings onFreePort(StoreOptions store, boolean fetches) {
@@ -20,6 +25,7 @@ public record InstanceSettings(
         WebSettings.of("127.0.0.1", 0, null),
         OptionalInt.empty(),
         new CrawlOptions(),
+        new ServingOptions(),
         fetches);
   }
 }

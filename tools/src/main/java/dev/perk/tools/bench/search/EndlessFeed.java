@@ -1,0 +1,97 @@
+package dev.perk.tools.bench.search;
+
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.observers.shard.ShardChange;
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.observers.shard.ShardLogEntry;
+import dev.perk.observers.shard.Standing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/**
+ * A real store behind a log that never ends, and that says again and again that pages have new
+ * anchors. Replicas that follow it index as fast as they can.
+ */
+final class EndlessFeed implements ShardFeed {
+  private static final int PAGES_PER_ENTRY = 50;
+  private static final Standing UNCHANGED = new Standing(0, 0);
+
+  private final ShardFeed store;
+  private final Map<Integer, List<Url>> urls;
+  private final AtomicLong loaded = new AtomicLong();
+
+  /** Every shard goes round its share of these pages. */
+  EndlessFeed(ShardFeed store, Collection<Url> pages) {
+    this.store = store;
+    urls = pages.stream().collect(Collectors.groupingBy(url -> url.shard(store.shardCount())));
+  }
+
+  long pagesLoaded() {
+    return loaded.get();
+  }
+
+  @Override
+  public int shardCount() {
+    return store.shardCount();
+  }
+
+  @Override
+  public String generation() {
+    return store.generation();
+  }
+
+  @Override
+  public long head(int shard) {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public List<ShardLogEntry> read(int shard, long after, int limit) {
+    List<Url> own = urls.getOrDefault(shard, List.of());
+    if (own.isEmpty()) {
+      return List.of();
+    }
+    return LongStream.rangeClosed(after + 1, after + limit)
+        .mapToObj(position -> new ShardLogEntry(position, Instant.now(), changes(own, position)))
+        .toList();
+  }
+
+  private static List<ShardChange> changes(List<Url> own, long position) {
+    return LongStream.range(position * PAGES_PER_ENTRY, (position + 1) * PAGES_PER_ENTRY)
+        .mapToObj(turn -> own.get((int) (turn % own.size())))
+        .map(url -> new ShardChange(url, ShardChange.Kind.RELINKED, UNCHANGED))
+        .toList();
+  }
+
+  @Override
+  public Map<Url, IndexedPage> load(Collection<Url> some) {
+    Map<Url, IndexedPage> pages = new HashMap<>(store.load(some));
+    pages.replaceAll(
+        (url, page) -> {
+          List<Anchor> anchors = new ArrayList<>(page.anchors());
+          anchors.add(new Anchor("link " + loaded.incrementAndGet(), 1));
+          return new IndexedPage(url, page.cluster(), page.content(), anchors, page.standing());
+        });
+    return pages;
+  }
+
+  @Override
+  public long copy(int shard, Consumer<IndexedPage> sink) {
+    return store.copy(shard, sink);
+  }
+
+  @Override
+  public AutoCloseable watch(int shard, Runnable listener) {
+    return () -> {};
+  }
+}

@@ -1,0 +1,56 @@
+package dev.perk.tools.bench.search;
+
+import dev.perk.observers.shard.IndexedPage;
+import dev.perk.serving.index.ShardIndex;
+import dev.perk.serving.index.ShardView;
+import dev.perk.serving.query.ParsedQuery;
+import dev.perk.serving.replica.Hit;
+import dev.perk.serving.replica.Order;
+import dev.perk.serving.replica.ShardQuery;
+import dev.perk.serving.replica.Statistics;
+import dev.perk.serving.replica.Summary;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Perk's own ranking on one Lucene index, called directly: what shards and the root cost. */
+final class OneIndex implements Closeable {
+  private static final long PATIENCE_MILLIS = 60_000;
+
+  private final ShardIndex index;
+  private @Nullable ShardView view;
+
+  OneIndex(Path folder) throws IOException {
+    index = ShardIndex.create(folder);
+  }
+
+  void add(IndexedPage page) throws IOException {
+    index.put(page);
+  }
+
+  void finish() throws IOException {
+    view = index.view(new ShardIndex.Mark("", 0));
+  }
+
+  static ShardQuery topTen(String text, Statistics statistics) {
+    return new ShardQuery(
+        text, "", Order.RELEVANCE, 10, Set.of(), false, statistics, Instant.now(), PATIENCE_MILLIS);
+  }
+
+  List<Summary> search(String text) throws IOException {
+    ShardView open = Objects.requireNonNull(view, "finish() comes first");
+    ShardQuery query = topTen(text, open.statistics(ParsedQuery.parse(text).terms()));
+    return open.summarize(query, open.search(query).best().stream().map(Hit::url).toList());
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(view == null ? null : view::release, index);
+  }
+}
