@@ -4,9 +4,11 @@ import com.codahale.metrics.MetricRegistry;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.perk.percolator.internal.observe.Watched;
 import dev.perk.percolator.internal.store.CellStore;
+import dev.perk.percolator.internal.txn.QueueRows;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,14 @@ public final class PercolatorBuilder {
       }
       tables.put(table.name(), table);
     }
+    return this;
+  }
+
+  /** Splits the table of queues, if it is new, just before the rows of each of these queues. */
+  @CanIgnoreReturnValue
+  public PercolatorBuilder splitQueuesAt(Queue<?>... queues) {
+    List<String> rows = Arrays.stream(queues).map(queue -> QueueRows.prefix(queue, 0)).toList();
+    tables.put(Table.QUEUES.name(), Table.QUEUES.splitAt(rows));
     return this;
   }
 

@@ -3,6 +3,7 @@ package dev.perk.serving.local;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.serving.index.HeldPage;
+import dev.perk.serving.index.Inventory;
 import dev.perk.serving.index.ShardView;
 import dev.perk.serving.replica.Candidate;
 import dev.perk.serving.replica.Hits;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A replica in this process. */
-public final class LocalReplica implements Replica {
+public final class LocalReplica implements Replica, Inventory {
   private interface Question<T> {
     T ask(ShardView view) throws IOException;
   }
@@ -57,7 +58,7 @@ public final class LocalReplica implements Replica {
     return current.isShowing();
   }
 
-  /** The log position that searches see, or -1 while rebuilding. */
+  @Override
   public long visiblePosition() {
     return current.position();
   }
@@ -71,7 +72,7 @@ public final class LocalReplica implements Replica {
     return current.pages();
   }
 
-  /** Streams the searchable pages, as of one moment and in no particular order. */
+  @Override
   public void forEachPage(Consumer<HeldPage> sink) {
     ask(
         view -> {

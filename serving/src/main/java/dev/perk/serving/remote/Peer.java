@@ -9,9 +9,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one {@link ReplicaServer}. Safe for many threads. */
@@ -37,6 +40,28 @@ record Peer(HttpClient http, URI address, @Nullable String secret) {
       return read(http.send(request, HttpResponse.BodyHandlers.ofByteArray()), answer);
     } catch (IOException e) {
       throw new UncheckedIOException(address + " did not answer: " + e, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
+    }
+  }
+
+  /** Reads an answer of any length. One that is cut short throws. */
+  <T> void readLines(String path, String replica, Class<T> type, Consumer<T> sink) {
+    HttpRequest request = request(path + "?" + Wire.REPLICA + "=" + replica, CALL_PATIENCE).build();
+    try {
+      HttpResponse<Stream<String>> response =
+          http.send(request, HttpResponse.BodyHandlers.ofLines());
+      try (Stream<String> lines = response.body()) {
+        if (response.statusCode() != 200) {
+          throw new IOException("it answered " + response.statusCode());
+        }
+        for (Iterator<String> each = lines.iterator(); each.hasNext(); ) {
+          sink.accept(Json.read(each.next().getBytes(StandardCharsets.UTF_8), type));
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(address + " did not list its pages: " + e, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException();

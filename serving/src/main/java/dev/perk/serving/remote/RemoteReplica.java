@@ -1,5 +1,7 @@
 package dev.perk.serving.remote;
 
+import dev.perk.serving.index.HeldPage;
+import dev.perk.serving.index.Inventory;
 import dev.perk.serving.replica.Candidate;
 import dev.perk.serving.replica.Hits;
 import dev.perk.serving.replica.Replica;
@@ -7,9 +9,10 @@ import dev.perk.serving.replica.ShardQuery;
 import dev.perk.serving.replica.Statistics;
 import dev.perk.serving.replica.Summary;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A replica in another process. */
-record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica {
+record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica, Inventory {
   @Override
   public String name() {
     return status.name() + "@" + peer.address().getAuthority();
@@ -48,6 +51,20 @@ record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica {
   @Override
   public List<Candidate> completions(String query, String prefix) {
     return List.of(ask(Wire.COMPLETIONS, new Wire.Complete(query, prefix), Candidate[].class));
+  }
+
+  @Override
+  public long visiblePosition() {
+    return peer.list().join().stream()
+        .filter(now -> now.name().equals(status.name()))
+        .mapToLong(ReplicaStatus::visiblePosition)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  @Override
+  public void forEachPage(Consumer<HeldPage> sink) {
+    peer.readLines(Wire.PAGES, status.name(), HeldPage.class, sink);
   }
 
   private <T> T ask(String path, Object question, Class<T> answer) {

@@ -1,5 +1,6 @@
 package dev.perk.serving.remote;
 
+import dev.perk.serving.index.Inventory;
 import dev.perk.serving.replica.DaemonThreads;
 import dev.perk.serving.replica.Replica;
 import java.io.UncheckedIOException;
@@ -80,6 +81,13 @@ public final class RemoteShards implements AutoCloseable {
         .flatMap(listing -> listing.replicas().stream())
         .filter(replica -> replica.status().answers())
         .map(Replica.class::cast)
+        .toList();
+  }
+
+  /** Every replica that a server has said it holds, rebuilding or not. It never blocks. */
+  public List<Inventory> inventories() {
+    return listings.values().stream()
+        .<Inventory>flatMap(listing -> listing.replicas().stream())
         .toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.perk.serving.remote;
 
+import dev.perk.serving.web.Json;
+import dev.perk.serving.local.LocalReplica;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.replica.Replica;
 import dev.perk.serving.replica.ShardQuery;
@@ -10,6 +12,7 @@ import dev.perk.serving.web.Route;
 import dev.perk.serving.web.WebServer;
 import dev.perk.serving.web.WebSettings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -54,6 +57,7 @@ public final class ReplicaServer implements AutoCloseable {
   private List<Route> routes() {
     return List.of(
         Route.get(Wire.REPLICAS, call -> Reply.json(statuses())),
+        Route.get(Wire.PAGES, call -> pagesOf(asked(call))),
         question(
             Wire.STATISTICS,
             String[].class,
@@ -92,7 +96,22 @@ public final class ReplicaServer implements AutoCloseable {
     return Route.post(path, call -> Reply.json(answer.apply(asked(call), call.json(body))));
   }
 
-  private Replica asked(Call call) {
+  private static Reply pagesOf(LocalReplica replica) {
+    return Reply.stream(
+        "application/x-ndjson",
+        out ->
+            replica.forEachPage(
+                page -> {
+                  try {
+                    out.write(Json.write(page));
+                    out.write('\n');
+                  } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                  }
+                }));
+  }
+
+  private LocalReplica asked(Call call) {
     String name = call.requiredQuery(Wire.REPLICA);
     return shards.replicas().stream()
         .filter(replica -> replica.name().equals(name) && replica.answers())

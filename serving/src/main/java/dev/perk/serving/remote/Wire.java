@@ -12,6 +12,9 @@ final class Wire {
   static final String CORRECTIONS = "/v1/corrections";
   static final String COMPLETIONS = "/v1/completions";
 
+  /** The answer has a line of JSON for each page. */
+  static final String PAGES = "/v1/pages";
+
   /** The parameter that says which of a server's replicas is asked. */
   static final String REPLICA = "replica";
 

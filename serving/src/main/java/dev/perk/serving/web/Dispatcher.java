@@ -1,10 +1,14 @@
 package dev.perk.serving.web;
 
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -56,7 +60,21 @@ final class Dispatcher extends Handler.Abstract {
       headers.put("Retry-After", "1");
     }
     reply.headers().forEach(headers::put);
-    response.write(true, reply.body(), callback);
+    Reply.Source source = reply.source();
+    if (source == null) {
+      response.write(true, reply.body(), callback);
+      return;
+    }
+    try {
+      // Closing the stream would mark a body that failed halfway as whole.
+      OutputStream out = new BufferedOutputStream(Content.Sink.asOutputStream(response));
+      source.writeTo(out);
+      out.close();
+      callback.succeeded();
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("An answer was cut short.", e);
+      callback.failed(e);
+    }
   }
 
   private Reply answer(Request request) {

@@ -1,17 +1,32 @@
 package dev.perk.serving.web;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An answer to a request. Immutable. */
 public final class Reply {
   private final int status;
   private final Map<String, String> headers;
   private final byte[] body;
+  private final @Nullable Source source;
+
+  /** Writes a body as it is sent. If it throws, the caller sees a broken connection. */
+  @FunctionalInterface
+  public interface Source {
+    void writeTo(OutputStream out) throws IOException;
+  }
 
   private Reply(int status, Map<String, String> headers, byte[] body) {
+    this(status, headers, body, null);
+  }
+
+  private Reply(int status, Map<String, String> headers, byte[] body, @Nullable Source source) {
+    this.source = source;
     this.status = status;
     this.headers = headers;
     this.body = body;
@@ -46,6 +61,11 @@ public final class Reply {
         text.getBytes(StandardCharsets.UTF_8));
   }
 
+  /** A body that may be too large for memory. */
+  public static Reply stream(String contentType, Source source) {
+    return new Reply(200, Map.of("Content-Type", contentType), new byte[0], source);
+  }
+
   public static Reply error(int status, String message) {
     return json(Map.of("error", message)).withStatus(status);
   }
@@ -56,13 +76,13 @@ public final class Reply {
   }
 
   public Reply withStatus(int newStatus) {
-    return new Reply(newStatus, headers, body);
+    return new Reply(newStatus, headers, body, source);
   }
 
   public Reply withHeader(String name, String value) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(name, value);
-    return new Reply(status, more, body);
+    return new Reply(status, more, body, source);
   }
 
   int status() {
@@ -71,6 +91,10 @@ public final class Reply {
 
   Map<String, String> headers() {
     return headers;
+  }
+
+  @Nullable Source source() {
+    return source;
   }
 
   ByteBuffer body() {

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.serving.TestIndex;
+import dev.perk.serving.index.HeldPage;
+import dev.perk.serving.index.Inventory;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.replica.Order;
 import dev.perk.serving.replica.Signal;
@@ -19,6 +21,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -71,6 +74,22 @@ class RemoteShardsTest {
     }
     assertThat(search("ottre").suggestion()).isEqualTo("otter");
     assertThat(root.suggest("wet ot", "")).containsExactly("wet otter");
+  }
+
+  @Test
+  void listsThePagesThatTheLocalReplicaHolds() {
+    assertThat(remote.inventories())
+        .hasSize(2)
+        .allSatisfy(
+            there -> {
+              Inventory here = index.shards.replicasOf(there.shard()).get(0);
+              List<HeldPage> expected = new ArrayList<>();
+              here.forEachPage(expected::add);
+              List<HeldPage> listed = new ArrayList<>();
+              there.forEachPage(listed::add);
+              assertThat(listed).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+              assertThat(there.visiblePosition()).isEqualTo(here.visiblePosition());
+            });
   }
 
   @Test

@@ -3,7 +3,7 @@ package dev.perk.tools.verify;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.shard.Standing;
 import dev.perk.serving.index.HeldPage;
-import dev.perk.serving.local.LocalReplica;
+import dev.perk.serving.index.Inventory;
 import dev.perk.tools.verify.batch.Scratch;
 import dev.perk.tools.verify.batch.SortedFile;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** What a replica held at one moment, kept on disk so that the replica may move on. */
 record ReplicaCopy(String name, int shard, SortedFile pages) {
-  static ReplicaCopy of(LocalReplica replica, Scratch scratch) throws IOException {
+  static ReplicaCopy of(Inventory replica, Scratch scratch) throws IOException {
     SortedFile pages = new SortedFile(scratch);
     replica.forEachPage(
         page ->

@@ -6,7 +6,7 @@ import java.util.List;
  * The outcome of a verification.
  *
  * @param replicas how many Lucene replicas were compared
- * @param shardsElsewhere those of which this process holds no replica, and so compared none
+ * @param shardsElsewhere those of which no replica is running, so that none was compared
  * @param largestRankError of any stored rank, as a share of the exact one
  * @param differences the first 1,000 of each kind, out of {@code differenceCount}
  */

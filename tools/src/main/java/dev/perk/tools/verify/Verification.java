@@ -7,7 +7,7 @@ import dev.perk.observers.shard.StoredShardFeed;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.SetAside;
 import dev.perk.percolator.Snapshot;
-import dev.perk.serving.local.LocalReplica;
+import dev.perk.serving.index.Inventory;
 import dev.perk.tools.verify.Census.Document;
 import dev.perk.tools.verify.batch.CopyFinder;
 import dev.perk.tools.verify.batch.Scratch;
@@ -45,7 +45,8 @@ public final class Verification implements AutoCloseable {
   }
 
   /** Begins and finishes a verification. */
-  public static Report run(Percolator percolator, List<LocalReplica> replicas, Duration patience)
+  public static Report run(
+      Percolator percolator, List<? extends Inventory> replicas, Duration patience)
       throws IOException, InterruptedException, TimeoutException {
     try (Verification verification = begin(percolator, replicas, patience)) {
       return verification.finish();
@@ -58,7 +59,7 @@ public final class Verification implements AutoCloseable {
    * @throws TimeoutException if none comes
    */
   public static Verification begin(
-      Percolator percolator, List<LocalReplica> replicas, Duration patience)
+      Percolator percolator, List<? extends Inventory> replicas, Duration patience)
       throws IOException, InterruptedException, TimeoutException {
     long deadline = System.nanoTime() + patience.toNanos();
     while (true) {
@@ -75,7 +76,7 @@ public final class Verification implements AutoCloseable {
   }
 
   private static Optional<Verification> beginIfAtRest(
-      Percolator percolator, List<LocalReplica> replicas) throws IOException {
+      Percolator percolator, List<? extends Inventory> replicas) throws IOException {
     AtomicLong restedAt = new AtomicLong();
     if (!percolator.isIdleAnd(
         snapshot -> {
@@ -90,7 +91,7 @@ public final class Verification implements AutoCloseable {
     try {
       snapshot = percolator.snapshotAt(Instant.EPOCH.plusNanos(restedAt.get()));
       Verification attempt = new Verification(percolator, scratch, snapshot);
-      for (LocalReplica replica : replicas) {
+      for (Inventory replica : replicas) {
         attempt.replicas.add(ReplicaCopy.of(replica, scratch));
       }
       // A replica loads pages as they are now, so a change still on its way would spoil the copy
@@ -110,7 +111,7 @@ public final class Verification implements AutoCloseable {
     }
   }
 
-  private static boolean showExactly(List<LocalReplica> replicas, Snapshot snapshot) {
+  private static boolean showExactly(List<? extends Inventory> replicas, Snapshot snapshot) {
     return replicas.stream()
         .allMatch(
             replica ->

@@ -1,0 +1,16 @@
+package dev.perk.serving.index;
+
+import java.util.function.Consumer;
+
+/** What a replica holds, for comparing with the store. Calls may block, and throw if it is away. */
+public interface Inventory {
+  String name();
+
+  int shard();
+
+  /** The log position that searches see now, or -1 while rebuilding. */
+  long visiblePosition();
+
+  /** Streams the searchable pages, as of one moment and in no particular order. */
+  void forEachPage(Consumer<HeldPage> sink);
+}
