@@ -91,6 +91,15 @@ public final class RemoteShards implements AutoCloseable {
         .toList();
   }
 
+  /** What the servers that answered said when they were last asked. It never blocks. */
+  public List<ReplicaStatus> statuses() {
+    return listings.values().stream()
+        .filter(listing -> listing.trouble() == null)
+        .flatMap(listing -> listing.replicas().stream())
+        .map(RemoteReplica::status)
+        .toList();
+  }
+
   /** Asks every server now. One that has not answered in two seconds is left out. */
   public Map<URI, List<ReplicaStatus>> askStatus() {
     Map<URI, List<ReplicaStatus>> answers = new TreeMap<>();

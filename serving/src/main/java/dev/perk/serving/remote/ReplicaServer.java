@@ -1,12 +1,12 @@
 package dev.perk.serving.remote;
 
-import dev.perk.serving.web.Json;
 import dev.perk.serving.local.LocalReplica;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.replica.Replica;
 import dev.perk.serving.replica.ShardQuery;
 import dev.perk.serving.web.Call;
 import dev.perk.serving.web.HttpError;
+import dev.perk.serving.web.Json;
 import dev.perk.serving.web.Reply;
 import dev.perk.serving.web.Route;
 import dev.perk.serving.web.WebServer;
@@ -78,18 +78,7 @@ public final class ReplicaServer implements AutoCloseable {
   }
 
   private List<ReplicaStatus> statuses() {
-    return shards.replicas().stream()
-        .map(
-            replica ->
-                new ReplicaStatus(
-                    replica.name(),
-                    replica.shard(),
-                    replica.shardCount(),
-                    replica.answers(),
-                    replica.visiblePosition(),
-                    replica.committedPosition(),
-                    replica.pages()))
-        .toList();
+    return shards.replicas().stream().map(ReplicaStatus::of).toList();
   }
 
   private <T> Route question(String path, Class<T> body, BiFunction<Replica, T, Object> answer) {

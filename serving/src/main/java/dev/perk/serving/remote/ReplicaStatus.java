@@ -1,5 +1,7 @@
 package dev.perk.serving.remote;
 
+import dev.perk.serving.local.LocalReplica;
+
 /**
  * How a replica stood when its server was last asked.
  *
@@ -14,4 +16,15 @@ public record ReplicaStatus(
     boolean answers,
     long visiblePosition,
     long committedPosition,
-    long pages) {}
+    long pages) {
+  public static ReplicaStatus of(LocalReplica replica) {
+    return new ReplicaStatus(
+        replica.name(),
+        replica.shard(),
+        replica.shardCount(),
+        replica.answers(),
+        replica.visiblePosition(),
+        replica.committedPosition(),
+        replica.pages());
+  }
+}

@@ -11,6 +11,7 @@ import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,9 @@ public final class WebServer implements AutoCloseable {
   private static final int MOST_THREADS = 256;
   private static final int MOST_HEADER_BYTES = 32 << 10;
   private static final int WAITING_CONNECTIONS = 1024;
+
+  private static final int DRAIN_MILLIS = 3000;
+  private static final int IDLE_WHILE_DRAINING_MILLIS = 50;
 
   private final Server jetty;
   private final Dispatcher dispatcher;
@@ -35,7 +39,8 @@ public final class WebServer implements AutoCloseable {
     threads.setDaemon(true);
     threads.setStopTimeout(1000);
     jetty = new Server(threads);
-    jetty.setHandler(dispatcher);
+    jetty.setHandler(new GracefulHandler(dispatcher));
+    jetty.setStopTimeout(DRAIN_MILLIS);
     jetty.setErrorHandler(Dispatcher::handleError);
     try {
       address = listen("main", settings.bind(), settings.port(), "--port");
@@ -87,6 +92,7 @@ public final class WebServer implements AutoCloseable {
     connector.setName(name);
     connector.setHost(bound.getHostAddress());
     connector.setPort(port);
+    connector.setShutdownIdleTimeout(IDLE_WHILE_DRAINING_MILLIS);
     connector.setAcceptQueueSize(WAITING_CONNECTIONS);
     try {
       connector.open();

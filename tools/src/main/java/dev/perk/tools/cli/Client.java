@@ -24,18 +24,20 @@ public final class Client implements AutoCloseable {
   private final String base;
   private final @Nullable String token;
   private final @Nullable Runnable closeOwnInstance;
+  private final boolean alone;
 
   /** An answer of any status. */
   public record Answer(int status, JsonNode body) {}
 
-  Client(URI address, @Nullable String token, @Nullable Runnable closeOwnInstance) {
+  Client(URI address, @Nullable String token, @Nullable Runnable closeOwnInstance, boolean alone) {
+    this.alone = alone;
     this.base = address.toString().replaceFirst("/+$", "");
     this.token = token;
     this.closeOwnInstance = closeOwnInstance;
   }
 
   public static Client of(URI address) {
-    return new Client(address, System.getenv("PERK_TOKEN"), null);
+    return new Client(address, System.getenv("PERK_TOKEN"), null, false);
   }
 
   /** A value as it must appear in a query string. */
@@ -45,7 +47,7 @@ public final class Client implements AutoCloseable {
 
   /** Whether nothing was running, so that the instance lasts only as long as this client. */
   public boolean openedTheFolder() {
-    return closeOwnInstance != null;
+    return alone;
   }
 
   public JsonNode get(String pathAndQuery) {

@@ -2,14 +2,19 @@ package dev.perk.tools.cli;
 
 import dev.perk.observers.page.Url;
 import dev.perk.percolator.PercolatorException;
+import dev.perk.tools.cluster.Role;
 import dev.perk.tools.instance.Instance;
 import dev.perk.tools.instance.InstanceSettings;
 import dev.perk.tools.instance.Status;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /**
@@ -19,14 +24,24 @@ final class Foreground implements AutoCloseable {
   private static final long BUSY_POLL_MILLIS = 250;
   private static final long IDLE_POLL_MILLIS = 1000;
 
+  /** A cluster has many processes, and each look at the status is work for HBase. */
+  private static final long BACKSTAGE_POLL_MILLIS = 3000;
+
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(20);
+  private static final Duration LONGEST_EMBEDDED_STOP = Duration.ofMinutes(2);
+
+  private final InstanceSettings settings;
   private final Instance instance;
   private final ProgressLine progress;
   private final PrintWriter out;
   private final Thread onSignal = new Thread(this::stopAndExit, "stop");
   private long servingSince;
+  private boolean wasWaiting;
   private volatile boolean stopping;
 
-  private Foreground(Instance instance, ProgressLine progress, PrintWriter out) {
+  private Foreground(
+      InstanceSettings settings, Instance instance, ProgressLine progress, PrintWriter out) {
+    this.settings = settings;
     this.instance = instance;
     this.progress = progress;
     this.out = out;
@@ -34,10 +49,10 @@ final class Foreground implements AutoCloseable {
 
   /** Opens the store. Nothing is fetched or served until {@link #serve}. */
   static Foreground open(InstanceSettings settings, CommandLine command) throws IOException {
-    ProgressLine progress =
-        new ProgressLine(command.getErr(), Boolean.getBoolean("perk.terminal"));
+    ProgressLine progress = new ProgressLine(command.getErr(), Boolean.getBoolean("perk.terminal"));
     Foreground foreground =
-        new Foreground(Instance.open(settings, progress::say), progress, command.getOut());
+        new Foreground(
+            settings, Instance.open(settings, progress::say), progress, command.getOut());
     Runtime.getRuntime().addShutdownHook(foreground.onSignal);
     return foreground;
   }
@@ -79,12 +94,16 @@ final class Foreground implements AutoCloseable {
       try {
         Status status = instance.status();
         if (!stopping) {
+          tellOf(status.waiting());
           progress.show(status, System.nanoTime());
           if (done.test(status)) {
             return status;
           }
         }
-        pause = status.idle() ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS;
+        pause =
+            !settings.duties().include(Role.WEB)
+                ? BACKSTAGE_POLL_MILLIS
+                : status.idle() ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS;
       } catch (RuntimeException e) {
         if (!stopping && !(e instanceof PercolatorException)) {
           throw e;
@@ -97,11 +116,27 @@ final class Foreground implements AutoCloseable {
     }
   }
 
+  private void tellOf(@Nullable String waiting) {
+    if (wasWaiting != (waiting != null)) {
+      wasWaiting = waiting != null;
+      progress.say(waiting != null ? waiting : "Work has resumed.");
+    }
+  }
+
   // Being told to stop is how a server ends, so it is no failure.
   private void stopAndExit() {
     stopping = true;
     progress.say("Stopping. The same command will resume from here.");
-    instance.close();
+    Duration patience =
+        settings.store().cluster().isPresent() ? LONGEST_DRAIN : LONGEST_EMBEDDED_STOP;
+    CompletableFuture.runAsync(instance::close, work -> new Thread(work, "drain").start())
+        .orTimeout(patience.toSeconds(), TimeUnit.SECONDS)
+        .exceptionally(
+            late -> {
+              progress.say("The store does not answer, so the work in hand will be done again.");
+              return null;
+            })
+        .join();
     Runtime.getRuntime().halt(0);
   }
 

@@ -41,7 +41,9 @@ final class ProgressLine {
             status.indexed(),
             status.queued() + status.backlog(),
             rate,
-            status.paused() ? " | paused" : status.idle() ? " | idle" : ""),
+            status.waiting() != null
+                ? " | waiting"
+                : status.paused() ? " | paused" : status.idle() ? " | idle" : ""),
         now);
   }
 

@@ -2,6 +2,9 @@ package dev.perk.tools.cli;
 
 import dev.perk.observers.shard.Layout;
 import dev.perk.serving.web.WebSettings;
+import dev.perk.tools.cluster.Duties;
+import dev.perk.tools.cluster.Role;
+import dev.perk.tools.cluster.RoleOptions;
 import dev.perk.tools.crawl.CrawlOptions;
 import dev.perk.tools.instance.InstanceSettings;
 import dev.perk.tools.instance.ServingOptions;
@@ -17,17 +20,20 @@ import picocli.CommandLine.Spec;
 /** The options of {@code run} and {@code demo}. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RunOptions {
+  private static final int USUAL_PORT = 8080;
+
   @Spec(Spec.Target.MIXEE)
   private CommandSpec spec;
 
   @Mixin StoreOptions store;
 
+  @Mixin private RoleOptions roles;
+
   @Option(
       names = "--port",
       paramLabel = "N",
-      defaultValue = "8080",
-      description = "The web port; 0 takes a free one. Default: ${DEFAULT-VALUE}.")
-  private int port;
+      description = "The web port; 0 takes a free one. Default: 8080, or without the web role 0.")
+  private @Nullable Integer port;
 
   @Option(
       names = "--bind",
@@ -49,27 +55,31 @@ final class RunOptions {
   @Mixin private ServingOptions serving;
 
   InstanceSettings settings() {
-    require(port >= 0 && port <= 65_535, "--port must be from 0 to 65535");
+    require(port == null || (port >= 0 && port <= 65_535), "--port must be from 0 to 65535");
     require(
         shards == null || (shards >= 1 && shards <= Layout.MOST_SHARDS),
         "--shards must be from 1 to " + Layout.MOST_SHARDS);
+    Duties duties;
     try {
       crawl.check();
+      duties = roles.duties(store.cluster().isPresent(), Duties.sharedSecret());
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }
+    int webPort = port != null ? port : duties.include(Role.WEB) ? USUAL_PORT : 0;
     return new InstanceSettings(
         store,
-        web(),
+        duties,
+        web(webPort),
         shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
         crawl,
         serving,
         true);
   }
 
-  private WebSettings web() {
+  private WebSettings web(int webPort) {
     try {
-      return serving.extend(WebSettings.of(bind, port, System.getenv("PERK_TOKEN")));
+      return serving.extend(WebSettings.of(bind, webPort, System.getenv("PERK_TOKEN")));
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage());
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,13 +40,27 @@ public final class StatusCommand implements Callable<Integer> {
     }
     out.printf(
         "%s%s%n",
-        status.path("idle").asBoolean() ? "Idle" : "Busy",
+        status.path("idle").asBoolean()
+            ? "Idle"
+            : status.hasNonNull("waiting") ? "Waiting" : "Busy",
         status.path("paused").asBoolean() ? "; fetching is paused" : "");
     out.printf("%,12d  pages searchable%n", status.path("indexed").asLong());
     out.printf("%,12d  URLs fetched%n", status.path("fetched").asLong());
     out.printf("%,12d  URLs waiting to be fetched%n", status.path("queued").asLong());
     out.printf("%,12d  changes waiting for an observer%n", status.path("backlog").asLong());
     out.printf("%,12d  rows set aside after failures%n", status.path("setAside").asLong());
+    JsonNode processes = status.path("processes");
+    if (processes.size() > 1) {
+      for (JsonNode process : processes) {
+        String roles =
+            process
+                .path("roles")
+                .valueStream()
+                .map(JsonNode::asText)
+                .collect(Collectors.joining(","));
+        out.println(Terminal.plain("Process " + process.path("name").asText() + ": " + roles));
+      }
+    }
     status.path("alerts").forEach(alert -> out.println("Alert: " + Terminal.plain(alert.asText())));
   }
 }

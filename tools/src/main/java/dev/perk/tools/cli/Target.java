@@ -59,7 +59,10 @@ public final class Target {
     }
     long deadline = System.nanoTime() + LONGEST_START.toNanos();
     while (true) {
-      Optional<Client> running = InstanceFile.read(store.folder()).flatMap(Target::reach);
+      Optional<Client> running =
+          store.matchesFolder()
+              ? InstanceFile.read(store.folder()).flatMap(Target::reach)
+              : Optional.empty();
       if (running.isPresent()) {
         return running.get();
       }
@@ -98,6 +101,9 @@ public final class Target {
               + store.folder()
               + "; check --data, or start with 'perk run'.");
     }
+    if (need == Need.EXISTING_DATA) {
+      store.requireExistingData();
+    }
     Instance instance =
         Instance.open(
             InstanceSettings.onFreePort(store, need == Need.FETCHING),
@@ -109,6 +115,7 @@ public final class Target {
       instance.close();
       throw e;
     }
-    return new Client(instance.address(), null, instance::close);
+    return new Client(
+        instance.address(), null, instance::close, instance.peers().others().isEmpty());
   }
 }

@@ -1,7 +1,6 @@
 package dev.perk.tools.instance;
 
 import com.codahale.metrics.MetricRegistry;
-import dev.perk.embedded.EmbeddedHBase;
 import dev.perk.observers.Chain;
 import dev.perk.observers.fetch.CrawlControl;
 import dev.perk.observers.fetch.Crawler;
@@ -13,27 +12,30 @@ import dev.perk.observers.shard.ShardFeed;
 import dev.perk.observers.shard.StoredShardFeed;
 import dev.perk.percolator.Observer;
 import dev.perk.percolator.Percolator;
-import dev.perk.percolator.Table;
+import dev.perk.percolator.PercolatorBuilder;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.root.Root;
 import dev.perk.serving.web.WebServer;
+import dev.perk.tools.cluster.Duties;
+import dev.perk.tools.cluster.Machine;
+import dev.perk.tools.cluster.Peer;
+import dev.perk.tools.cluster.Peers;
+import dev.perk.tools.cluster.Role;
 import dev.perk.tools.metrics.ProcessMetrics;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Connection;
-import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A running Perk. Safe for many threads. */
 public final class Instance implements AutoCloseable {
-  /** Fetching slows once this many pages wait for the stages that follow it. */
-  private static final int MOST_PAGES_WAITING = 400;
-
   private static final long POLL_MILLIS = 20;
 
   private final String id = UUID.randomUUID().toString();
@@ -43,12 +45,15 @@ public final class Instance implements AutoCloseable {
   private final Consumer<String> notices;
   private final Parts parts;
   private final WebServer web;
-  private final Connection connection;
+  private final Store store;
+  private final Pressure pressure;
   private final Crawler crawler;
   private final Percolator percolator;
   private final CrawlControl crawl;
   private final ShardFeed feed;
   private final LocalShards shards;
+  private final @Nullable URI replicaAddress;
+  private final Replicas replicas;
   private final Root root;
   private final StatusReader status;
   private volatile boolean hasFailedSeeds;
@@ -58,36 +63,35 @@ public final class Instance implements AutoCloseable {
     this.settings = settings;
     this.notices = notices;
     this.parts = parts;
-    Path folder = settings.store().folder();
 
     // The port comes first: if it is taken, that is said at once and nothing has been touched.
     web = parts.add(WebServer.bind(settings.web()));
-    Logs.writeUnder(folder);
-    EmbeddedHBase hbase = parts.add(EmbeddedHBase.start(folder));
-    connection = parts.add(ConnectionFactory.createConnection(hbase.configuration()));
+    store = Store.open(settings, notices, parts);
+    Duties duties = store.duties();
+    pressure = new Pressure(store.peers(), lag, new DiskWatch(store.folder()));
     crawler = new Crawler(settings.crawl().crawlerSettings(), metrics);
-    percolator =
-        parts.add(
-            Percolator.builder(connection)
-                .namespace("perk")
-                .zooKeeper(hbase.zooKeeper())
-                .metrics(metrics)
-                .tables(Chain.TABLES.toArray(Table[]::new))
-                .tables(CrawlControl.tables().toArray(Table[]::new))
-                .observers(crawler.observers().toArray(Observer[]::new))
-                .observers(Chain.observers(lag::isBehind, metrics).toArray(Observer[]::new))
-                .beforeObserving(
-                    p -> p.transactAndGet(tx -> Layout.establish(tx, settings.shards())))
-                .open());
+    PercolatorBuilder builder =
+        store
+            .percolator()
+            .metrics(metrics)
+            .beforeObserving(p -> p.transactAndGet(tx -> Layout.establish(tx, settings.shards())));
+    if (duties.include(Role.WORKER)) {
+      builder.observers(crawler.observers().toArray(Observer[]::new));
+      builder.observers(Chain.observers(pressure::replicasLag, metrics).toArray(Observer[]::new));
+    }
+    percolator = parts.add(builder.open());
     crawl = new CrawlControl(percolator);
     feed = new StoredShardFeed(percolator);
-    shards =
-        parts.add(
-            LocalShards.open(
-                feed, folder.resolve("shards"), settings.serving().replicas(), metrics));
-    parts.add(lag).watch(feed, shards::visiblePosition);
-    root = parts.add(new Root(shards::replicas, settings.serving().root(), metrics));
-    status = new StatusReader(percolator, crawl, shards);
+    Path shardFolder = Files.createDirectories(store.folder().resolve("shards"));
+    int copies = settings.serving().replicas();
+    shards = parts.add(LocalShards.open(feed, shardFolder, duties::holds, copies, metrics));
+    replicaAddress = store.offer(shards, parts).orElse(null);
+    replicas = new Replicas(feed, shards, duties, store.shardServers(parts).orElse(null));
+    if (duties.include(Role.SHARD)) {
+      parts.add(lag).watch(feed, replicas::ownPosition);
+    }
+    root = parts.add(new Root(replicas::searchable, settings.serving().root(), metrics));
+    status = parts.add(new StatusReader(percolator, crawl, replicas, pressure, this::describe));
   }
 
   /**
@@ -111,29 +115,43 @@ public final class Instance implements AutoCloseable {
     settings.crawl().applyTo(crawl, percolator.read(at -> crawl.at(at).policy()));
     crawl.seed(seeds);
     parts.add(crawler);
-    if (settings.fetches()) {
-      crawler.start(percolator, new CrawlerHooks(this::isCongested, Ranks::current, this::report));
+    if (settings.fetches() && store.duties().include(Role.WORKER)) {
+      crawler.start(
+          percolator,
+          new CrawlerHooks(() -> pressure.holdsFetching(percolator), Ranks::current, this::report));
     }
-    web.serve(Routes.of(this));
+    if (!store.duties().roles().isEmpty()) {
+      parts.add(store.peers().join(this::describe));
+    }
+    StoreGate gate = new StoreGate(status::longOutage);
+    web.serve(Routes.of(this).stream().map(gate::guard).toList());
     parts.add(web);
-    Path folder = settings.store().folder();
+    Path folder = store.folder();
     new InstanceFile(ProcessHandle.current().pid(), web.address(), id).write(folder);
     parts.add(() -> InstanceFile.delete(folder));
   }
 
-  /** Blocks until searches see all that the shard logs held when it was called. */
+  /** Blocks until this process's replicas show all that their logs held when it was called. */
   public void awaitShards() throws InterruptedException {
-    for (int shard = 0; shard < feed.shardCount(); shard++) {
+    for (int shard :
+        IntStream.range(0, feed.shardCount()).filter(store.duties()::holds).toArray()) {
       for (long head = feed.head(shard); shards.visiblePosition(shard) < head; ) {
         Thread.sleep(POLL_MILLIS);
       }
     }
   }
 
-  private boolean isCongested() {
-    Map<String, Integer> backlog = percolator.backlog();
-    return backlog.getOrDefault("cluster", 0) + backlog.getOrDefault("links", 0)
-        > MOST_PAGES_WAITING;
+  private Peer describe() {
+    return new Peer(
+        Machine.NAME,
+        ProcessHandle.current().pid(),
+        store.duties().roles(),
+        web.address(),
+        replicaAddress,
+        store.duties().areLoopbackOnly(),
+        percolator.backlog(),
+        lag.isBehind(),
+        pressure.disk().alert().stream().toList());
   }
 
   private void report(Url seed, String cause) {
@@ -162,7 +180,7 @@ public final class Instance implements AutoCloseable {
   }
 
   public Path folder() {
-    return settings.store().folder();
+    return store.folder();
   }
 
   public MetricRegistry metrics() {
@@ -170,7 +188,21 @@ public final class Instance implements AutoCloseable {
   }
 
   public Connection connection() {
-    return connection;
+    return store.connection();
+  }
+
+  /** ZooKeeper's {@code host:port} list. */
+  public String zooKeeper() {
+    return store.zooKeeper();
+  }
+
+  public String namespace() {
+    return store.namespace();
+  }
+
+  /** The other processes of a cluster. */
+  public Peers peers() {
+    return store.peers();
   }
 
   public Percolator percolator() {
@@ -185,8 +217,14 @@ public final class Instance implements AutoCloseable {
     return feed;
   }
 
+  /** Those in this process, which on a cluster may be none. */
   public LocalShards shards() {
     return shards;
+  }
+
+  /** Those of all processes. */
+  public Replicas replicas() {
+    return replicas;
   }
 
   public Root root() {

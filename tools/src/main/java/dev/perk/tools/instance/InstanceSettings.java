@@ -1,6 +1,7 @@
 package dev.perk.tools.instance;
 
 import dev.perk.serving.web.WebSettings;
+import dev.perk.tools.cluster.Duties;
 import dev.perk.tools.crawl.CrawlOptions;
 import java.util.OptionalInt;
 
@@ -12,6 +13,7 @@ import java.util.OptionalInt;
  */
 public record InstanceSettings(
     StoreOptions store,
+    Duties duties,
     WebSettings web,
     OptionalInt shards,
     CrawlOptions crawl,
@@ -22,6 +24,7 @@ public record InstanceSettings(
   public static InstanceSettings onFreePort(StoreOptions store, boolean fetches) {
     return new InstanceSettings(
         store,
+        Duties.ofVisitor(),
         WebSettings.of("127.0.0.1", 0, null),
         OptionalInt.empty(),
         new CrawlOptions(),

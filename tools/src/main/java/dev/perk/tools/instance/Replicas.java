@@ -1,0 +1,122 @@
+package dev.perk.tools.instance;
+
+import dev.perk.observers.shard.ShardFeed;
+import dev.perk.serving.index.Inventory;
+import dev.perk.serving.local.LocalReplica;
+import dev.perk.serving.local.LocalShards;
+import dev.perk.serving.remote.ReplicaStatus;
+import dev.perk.serving.replica.Replica;
+import dev.perk.tools.cluster.Duties;
+import dev.perk.tools.cluster.ShardServers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every replica that this process can search: its own, and on a cluster those of the others. */
+public final class Replicas {
+  private final ShardFeed feed;
+  private final LocalShards local;
+  private final Duties duties;
+  private final @Nullable ShardServers servers;
+
+  Replicas(ShardFeed feed, LocalShards local, Duties duties, @Nullable ShardServers servers) {
+    this.feed = feed;
+    this.local = local;
+    this.duties = duties;
+    this.servers = servers;
+  }
+
+  /** It never blocks. */
+  public List<? extends Replica> searchable() {
+    return servers == null
+        ? local.replicas()
+        : Stream.<Replica>concat(local.replicas().stream(), servers.remote().replicas().stream())
+            .toList();
+  }
+
+  /** What {@code verify} compares with the store. */
+  public List<Inventory> inventories() {
+    List<Inventory> all = new ArrayList<>(local.replicas());
+    if (servers != null) {
+      all.addAll(servers.remote().inventories());
+    }
+    return all;
+  }
+
+  /** Whether each of so many shards has a replica, and every replica has reached its position. */
+  public boolean show(int shards, IntToLongFunction position) {
+    Optional<List<ReplicaStatus>> remote =
+        servers == null ? Optional.of(List.of()) : servers.askAll();
+    return remote.isPresent()
+        && remote.get().stream().allMatch(replica -> replica.shardCount() == shards)
+        && (local.replicas().isEmpty() || feed.shardCount() == shards)
+        && IntStream.range(0, shards)
+            .allMatch(shard -> show(shard, position.applyAsLong(shard), remote.get()));
+  }
+
+  private boolean show(int shard, long position, List<ReplicaStatus> remote) {
+    List<ReplicaStatus> there = remote.stream().filter(r -> r.shard() == shard).toList();
+    return there.stream().allMatch(replica -> replica.visiblePosition() >= position)
+        && (duties.holds(shard) ? local.visiblePosition(shard) >= position : !there.isEmpty());
+  }
+
+  /** What searches see of a shard in this process, or -1. */
+  long ownPosition(int shard) {
+    return local.replicasOf(shard).stream()
+        .mapToLong(LocalReplica::visiblePosition)
+        .min()
+        .orElse(-1);
+  }
+
+  /** How many pages are searchable, as last heard. It never blocks. */
+  public long pages() {
+    return servers == null
+        ? local.pages()
+        : answering().stream()
+            .collect(Collectors.toMap(ReplicaStatus::shard, ReplicaStatus::pages, Math::max))
+            .values()
+            .stream()
+            .mapToLong(Long::longValue)
+            .sum();
+  }
+
+  /** Sentences on the servers and shards that searches have to do without. */
+  List<String> alerts() {
+    List<String> alerts = new ArrayList<>();
+    if (servers != null) {
+      servers.remote().troubles().forEach(trouble -> alerts.add("The shard server " + trouble));
+      List<ReplicaStatus> answering = answering();
+      String missing =
+          IntStream.range(0, shardCount(answering))
+              .filter(shard -> answering.stream().noneMatch(replica -> replica.shard() == shard))
+              .mapToObj(Integer::toString)
+              .collect(Collectors.joining(", "));
+      if (!missing.isEmpty()) {
+        alerts.add(
+            "Searches are partial, for no replica answers for these shards: " + missing + ".");
+      }
+    }
+    return alerts;
+  }
+
+  // Only a process that follows the logs hears of a new number of shards.
+  private int shardCount(List<ReplicaStatus> replicas) {
+    return replicas.isEmpty() ? feed.shardCount() : replicas.get(0).shardCount();
+  }
+
+  private List<ReplicaStatus> answering() {
+    List<ReplicaStatus> all =
+        new ArrayList<>(local.replicas().stream().map(ReplicaStatus::of).toList());
+    if (servers != null) {
+      all.addAll(servers.remote().statuses());
+    }
+    all.removeIf(replica -> !replica.answers());
+    int shards = shardCount(all);
+    return all.stream().filter(replica -> replica.shardCount() == shards).toList();
+  }
+}

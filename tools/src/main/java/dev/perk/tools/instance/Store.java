@@ -1,0 +1,159 @@
+package dev.perk.tools.instance;
+
+import dev.perk.embedded.DataFolder;
+import dev.perk.embedded.EmbeddedHBase;
+import dev.perk.observers.Chain;
+import dev.perk.observers.fetch.CrawlControl;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.rank.RankStage;
+import dev.perk.observers.shard.ShardStage;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.PercolatorBuilder;
+import dev.perk.percolator.Table;
+import dev.perk.serving.local.LocalShards;
+import dev.perk.serving.remote.ReplicaServer;
+import dev.perk.tools.cluster.Cluster;
+import dev.perk.tools.cluster.ClusterSettings;
+import dev.perk.tools.cluster.Duties;
+import dev.perk.tools.cluster.Machine;
+import dev.perk.tools.cluster.Peers;
+import dev.perk.tools.cluster.Role;
+import dev.perk.tools.cluster.ShardServers;
+import dev.perk.tools.cluster.Splits;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+
+/**
+ * An HBase that is open, embedded or not, and this process's place on it.
+ *
+ * @param folder for this process's own files
+ */
+record Store(
+    Path folder,
+    Connection connection,
+    String zooKeeper,
+    String namespace,
+    Peers peers,
+    Duties duties) {
+  private static final long POLL_MILLIS = 100;
+
+  static Store open(InstanceSettings settings, Consumer<String> notices, Parts parts)
+      throws IOException {
+    StoreOptions options = settings.store();
+    Optional<ClusterSettings> cluster = options.cluster();
+    return cluster.isPresent()
+        ? join(options, cluster.get(), settings.duties(), notices, parts)
+        : embed(options, settings.duties(), parts);
+  }
+
+  private static Store embed(StoreOptions options, Duties duties, Parts parts) throws IOException {
+    options.checkFolder();
+    Logs.writeUnder(options.folder());
+    EmbeddedHBase hbase = parts.add(EmbeddedHBase.start(options.folder()));
+    Connection connection = parts.add(ConnectionFactory.createConnection(hbase.configuration()));
+    return new Store(
+        options.folder(), connection, hbase.zooKeeper(), options.namespace(), Peers.NONE, duties);
+  }
+
+  private static Store join(
+      StoreOptions options,
+      ClusterSettings settings,
+      Duties wanted,
+      Consumer<String> notices,
+      Parts parts)
+      throws IOException {
+    Path folder = options.folder();
+    if (wanted.visiting() && !options.matchesFolder()) {
+      Path borrowed = Files.createTempDirectory("perk-command");
+      parts.add(() -> FileUtils.deleteDirectory(borrowed.toFile()));
+      folder = borrowed;
+    } else {
+      options.checkFolder();
+      parts.add(DataFolder.lock(folder));
+    }
+    Logs.writeUnder(folder);
+    Cluster cluster = parts.add(Cluster.reach(settings));
+    Peers peers = cluster.peers();
+    Duties duties = wanted.visiting() && !peers.others().isEmpty() ? wanted.withoutRoles() : wanted;
+    Optional<String> divide = Machine.divide(duties, peers.others());
+    if (divide.isPresent()) {
+      throw new IOException(divide.get());
+    }
+    if (options.mustExist() && !cluster.has(Pages.TABLE.name())) {
+      throw new IOException(
+          "There is no Perk data in the namespace %s; check --namespace, or start with 'perk run'."
+              .formatted(settings.namespace()));
+    }
+    if (!duties.visiting()) {
+      options.markFolder();
+      awaitOracle(peers, duties, notices);
+    }
+    return new Store(
+        folder, cluster.connection(), cluster.zooKeeper(), settings.namespace(), peers, duties);
+  }
+
+  /** Processes may be started in any order. */
+  private static void awaitOracle(Peers peers, Duties duties, Consumer<String> notices)
+      throws InterruptedIOException {
+    if (duties.include(Role.ORACLE) || peers.anyHas(Role.ORACLE)) {
+      return;
+    }
+    notices.accept("Waiting for a process with the oracle role.");
+    try {
+      while (!peers.anyHas(Role.ORACLE)) {
+        Thread.sleep(POLL_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while waiting for an oracle.");
+    }
+  }
+
+  /** Lets the other processes search these replicas, and returns where. */
+  Optional<URI> offer(LocalShards shards, Parts parts) throws IOException {
+    if (isEmbedded() || !duties.include(Role.SHARD)) {
+      return Optional.empty();
+    }
+    InetSocketAddress anyPort = new InetSocketAddress(duties.address(), 0);
+    return Optional.of(parts.add(ReplicaServer.start(shards, anyPort, duties.secret())).address());
+  }
+
+  Optional<ShardServers> shardServers(Parts parts) {
+    return isEmbedded()
+        ? Optional.empty()
+        : Optional.of(parts.add(ShardServers.follow(peers, duties.secret())));
+  }
+
+  private boolean isEmbedded() {
+    return peers.equals(Peers.NONE);
+  }
+
+  /** A builder with Perk's tables, and no observers yet. */
+  PercolatorBuilder percolator() {
+    Stream<Table> tables = Stream.concat(Chain.TABLES.stream(), CrawlControl.tables().stream());
+    PercolatorBuilder builder =
+        Percolator.builder(connection).namespace(namespace).zooKeeper(zooKeeper);
+    if (isEmbedded()) {
+      return builder.tables(tables.toArray(Table[]::new));
+    }
+    builder.tables(tables.map(Splits::of).toArray(Table[]::new));
+    builder.splitQueuesAt(RankStage.QUEUE, ShardStage.QUEUE);
+    String secret = duties.secret();
+    if (secret != null) {
+      builder.secret(secret);
+    }
+    return duties.include(Role.ORACLE)
+        ? builder.oracleOn(duties.address())
+        : builder.withoutOracle();
+  }
+}
