@@ -1,5 +1,6 @@
 package dev.perk.observers.fetch.content;
 
+import java.text.Normalizer;
 import java.util.Arrays;
 
 /**
@@ -8,6 +9,7 @@ import java.util.Arrays;
  */
 final class Lines {
   private static final char NONE = 0;
+  private static final char FIRST_ACCENT = 0x300;
 
   private char[] chars;
   private int length;
@@ -50,8 +52,10 @@ final class Lines {
     text.getChars(0, count, out, from);
     int written = length;
     char separator = pending;
+    int bitsSeen = 0;
     for (int i = from; i < from + count; i++) {
       char c = out[i];
+      bitsSeen |= c;
       if ((c > ' ' && c < 0x7f) || (c > 0xa0 && isVisible(c))) {
         if (separator != NONE && written > 0) {
           out[written++] = separator;
@@ -63,6 +67,11 @@ final class Lines {
       } else if (separator == NONE && (c <= 0xa0 || Character.isSpaceChar(c))) {
         separator = c == 0 ? NONE : ' ';
       }
+    }
+    // An accent may be a character of its own, as macOS saves it. Such text is written again.
+    if (bitsSeen >= FIRST_ACCENT && !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+      append(Normalizer.normalize(text, Normalizer.Form.NFC), keepLineBreaks);
+      return;
     }
     length = written;
     pending = separator;

@@ -169,6 +169,12 @@ class HtmlTest {
   }
 
   @Test
+  void decomposedAccentsAreTheSameWords() {
+    assertThat(served.page("<title>The\u0301</title><p>un <b>cafe\u0301</b> noir"))
+        .isEqualTo(served.page("<title>Thé</title><p>un <b>café</b> noir"));
+  }
+
+  @Test
   void limitsCutAndSaySo() {
     served.options = new ReadOptions(Limits.DEFAULT.withCounts(100, 2, 10), null);
     Reading.Document document =
