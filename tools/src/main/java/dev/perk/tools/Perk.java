@@ -8,6 +8,7 @@ import dev.perk.tools.cli.RunCommand;
 import dev.perk.tools.cli.SearchCommand;
 import dev.perk.tools.cli.StatusCommand;
 import dev.perk.tools.cli.WaitCommand;
+import dev.perk.tools.verify.VerifyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       SearchCommand.class,
       StatusCommand.class,
       WaitCommand.class,
+      VerifyCommand.class,
       BenchCommand.class,
       HelpCommand.class,
     })

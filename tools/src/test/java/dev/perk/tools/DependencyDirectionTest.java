@@ -1,5 +1,8 @@
 package dev.perk.tools;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -64,6 +67,20 @@ class DependencyDirectionTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.perk.observers.cluster..")
+        .check(PERK);
+  }
+
+  @Test
+  void verifyUsesNoneOfTheStagesLogic() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.perk.tools.verify..")
+        .should()
+        .callMethodWhere(
+            target(
+                owner(
+                    nameMatching(
+                        ".*\\.observers\\.(links\\.Inlinks|rank\\.Ranks|cluster\\.Elections|.*Stage)"))))
         .check(PERK);
   }
 

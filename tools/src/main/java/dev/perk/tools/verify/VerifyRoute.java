@@ -1,0 +1,77 @@
+package dev.perk.tools.verify;
+
+import dev.perk.observers.fetch.CrawlControl;
+import dev.perk.percolator.Percolator;
+import dev.perk.serving.local.LocalShards;
+import dev.perk.serving.web.Call;
+import dev.perk.serving.web.HttpError;
+import dev.perk.serving.web.Reply;
+import dev.perk.serving.web.Route;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code POST /api/verify}, which answers with a {@link Report}. It pauses and resumes here, so
+ * that a caller who gives up cannot leave the crawl paused.
+ */
+public final class VerifyRoute {
+  static final String PATH = "/api/verify";
+  static final int DEFAULT_TIMEOUT_SECONDS = 300;
+
+  /** The timeout is for the chain to come to rest, in seconds. */
+  record Options(boolean pause, @Nullable Integer timeout) {}
+
+  private final Percolator percolator;
+  private final CrawlControl crawl;
+  private final LocalShards shards;
+  private final Semaphore turn = new Semaphore(1);
+
+  private VerifyRoute(Percolator percolator, CrawlControl crawl, LocalShards shards) {
+    this.percolator = percolator;
+    this.crawl = crawl;
+    this.shards = shards;
+  }
+
+  public static Route of(Percolator percolator, CrawlControl crawl, LocalShards shards) {
+    return Route.post(PATH, new VerifyRoute(percolator, crawl, shards)::respond);
+  }
+
+  private Reply respond(Call call) throws IOException, InterruptedException {
+    Options options = call.json(Options.class);
+    int seconds = Objects.requireNonNullElse(options.timeout(), DEFAULT_TIMEOUT_SECONDS);
+    if (seconds < 0) {
+      throw HttpError.badRequest("The timeout cannot be negative.");
+    }
+    if (!turn.tryAcquire()) {
+      return Reply.error(409, "Another verification is under way; try again when it has ended.");
+    }
+    try (Verification verification = begin(options.pause(), Duration.ofSeconds(seconds))) {
+      return Reply.json(verification.finish());
+    } catch (TimeoutException e) {
+      String advice = options.pause() ? "raise --timeout" : "use --pause, or raise --timeout";
+      return Reply.error(
+          503, "The chain was not at rest within " + seconds + " s; " + advice + ".");
+    } finally {
+      turn.release();
+    }
+  }
+
+  private Verification begin(boolean pause, Duration patience)
+      throws IOException, InterruptedException, TimeoutException {
+    boolean pausing = pause && !percolator.read(crawl::status).paused();
+    if (pausing) {
+      crawl.pause();
+    }
+    try {
+      return Verification.begin(percolator, shards.replicas(), patience);
+    } finally {
+      if (pausing) {
+        crawl.resume();
+      }
+    }
+  }
+}
