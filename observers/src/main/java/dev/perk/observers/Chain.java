@@ -1,5 +1,6 @@
 package dev.perk.observers;
 
+import dev.perk.observers.shard.Admission;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.cluster.ClusterStage;
 import dev.perk.observers.cluster.Clusters;
@@ -47,7 +48,7 @@ public final class Chain {
   /** The same, counting the pages and copies that pass. */
   public static List<Observer> observers(BooleanSupplier replicasLag, MetricRegistry metrics) {
     ClusterStage cluster =
-        new ClusterStage(ShardStage::refresh, Relinking::anchorsChanged, metrics);
+        new ClusterStage(new Admission(System::nanoTime), ShardStage::refresh, Relinking::anchorsChanged, metrics);
     LinkStage links = new LinkStage(RankStage::setLinks);
     Inversion inversion = new Inversion(Relinking::anchorsChanged);
     RankStage rank = new RankStage(Relinking::rankChanged);

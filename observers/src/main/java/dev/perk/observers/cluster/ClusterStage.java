@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 
 /** The observer of pages: takes each out of its old cluster and puts it in its new one. */
 public final class ClusterStage {
+  private final Outlet firstSeen;
   private final Outlet entryChanged;
   private final Outlet clusterChanged;
   private final Counter documents;
@@ -31,10 +32,12 @@ public final class ClusterStage {
   /**
    * Connects the stage.
    *
-   * @param entryChanged told of each page that changed, or became or ceased to be canonical
+   * @param firstSeen told of each new page that has no copies
+   * @param entryChanged told of each other page that changed, or became or ceased to be canonical
    * @param clusterChanged told of a member of each cluster whose other members changed
    */
-  public ClusterStage(Outlet entryChanged, Outlet clusterChanged, MetricRegistry metrics) {
+  public ClusterStage(Outlet firstSeen, Outlet entryChanged, Outlet clusterChanged, MetricRegistry metrics) {
+ this.firstSeen = firstSeen;
     this.documents = metrics.counter("cluster.documents");
     this.copies = metrics.counter("cluster.copies");
     this.entryChanged = entryChanged;
@@ -59,7 +62,7 @@ public final class ClusterStage {
       }
     }
     Regrouping.Result result = Regrouping.apply(tx, departures, arrivals);
-    tell(tx, new LinkedHashSet<>(urls), result);
+    tell(tx, Set.copyOf(urls), departures.keySet(), result);
     tx.afterCommit(() -> count(Set.copyOf(urls), result.after()));
   }
 
@@ -82,18 +85,22 @@ public final class ClusterStage {
         fingerprint);
   }
 
-  private void tell(Transaction tx, Set<Url> changed, Regrouping.Result result) {
-    for (Cluster cluster : result.after()) {
-      Url first = cluster.members().get(0).url();
-      // This also repeats the election, whose ranks and redirects may have changed meanwhile.
-      if (cluster.hasCopies() || !changed.contains(first)) {
-        clusterChanged.send(tx, first);
-      }
-    }
+  private void tell(Transaction tx, Set<Url> batch, Set<Url> known, Regrouping.Result result) {
+    Set<Url> changed = new LinkedHashSet<>(batch);
     Set<Url> were = canonicals(result.before());
     Set<Url> are = canonicals(result.after());
     were.stream().filter(url -> !are.contains(url)).forEach(changed::add);
     are.stream().filter(url -> !were.contains(url)).forEach(changed::add);
+    for (Cluster cluster : result.after()) {
+      Url first = cluster.members().get(0).url();
+      if (cluster.hasCopies() || !batch.contains(first)) {
+        // This also repeats the election, whose ranks and redirects may have changed meanwhile.
+        clusterChanged.send(tx, first);
+      } else if (!known.contains(first)) {
+        changed.remove(first);
+        firstSeen.send(tx, first);
+      }
+    }
     changed.forEach(url -> entryChanged.send(tx, url));
   }
 

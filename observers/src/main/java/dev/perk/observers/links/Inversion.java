@@ -1,5 +1,9 @@
 package dev.perk.observers.links;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.function.Consumer;
 import dev.perk.observers.page.Link;
 import dev.perk.observers.page.Outlet;
 import dev.perk.observers.page.Pages;
@@ -52,20 +56,26 @@ public final class Inversion {
     stale.forEach(target -> anchorsChanged.send(tx, target));
   }
 
+  /** In order of key, which is the order in which a packed map is quickest to change. */
   private static Map<String, Change> newestByKey(List<LinkUpdate> updates) {
-    Map<String, Change> changes = new HashMap<>();
-    for (LinkUpdate update : updates) {
-      Url source = update.source();
+    Map<Url, List<Change>> byTarget = new HashMap<>();
+    Consumer<Change> collect =
+        change -> byTarget.computeIfAbsent(change.target, url -> new ArrayList<>()).add(change);
+    // The sort is stable, so one source's updates stay in the order in which they were sent.
+    for (LinkUpdate update :
+        updates.stream().sorted(Comparator.comparing(LinkUpdate::source)).toList()) {
       for (Url target : update.withdrawn()) {
-        changes.put(Keys.link(target, source), new Change(source, target, Optional.empty()));
+        collect.accept(new Change(update.source(), target, Optional.empty()));
       }
       for (Link link : update.present().links()) {
         Inlink inlink = new Inlink(update.present().redirect(), link.texts());
-        changes.put(
-            Keys.link(link.target(), source),
-            new Change(source, link.target(), Optional.of(inlink)));
+        collect.accept(new Change(update.source(), link.target(), Optional.of(inlink)));
       }
     }
+    Map<String, Change> changes = new LinkedHashMap<>();
+    byTarget.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey())
+        .forEach(to -> to.getValue().forEach(c -> changes.put(Keys.link(c.target, c.source), c)));
     return changes;
   }
 }

@@ -1,5 +1,6 @@
 package dev.perk.observers.links;
 
+import java.util.LinkedHashMap;
 import dev.perk.observers.page.Url;
 import dev.perk.percolator.Transaction;
 import dev.perk.percolator.packed.PackedEditor;
@@ -11,7 +12,7 @@ import java.util.function.Consumer;
 
 /** What a batch of links adds to each target's counts, summed before any is stored. */
 final class Tallies {
-  private final Map<Url, Tally> byTarget = new HashMap<>();
+  private final Map<Url, Tally> byTarget = new LinkedHashMap<>();
 
   private static final class Tally {
     long links;
