@@ -1,6 +1,5 @@
 package dev.perk.observers;
 
-import dev.perk.observers.shard.Admission;
 import com.codahale.metrics.MetricRegistry;
 import dev.perk.observers.cluster.ClusterStage;
 import dev.perk.observers.cluster.Clusters;
@@ -8,6 +7,7 @@ import dev.perk.observers.links.Inversion;
 import dev.perk.observers.links.LinkStage;
 import dev.perk.observers.page.Pages;
 import dev.perk.observers.rank.RankStage;
+import dev.perk.observers.shard.Admission;
 import dev.perk.observers.shard.Relinking;
 import dev.perk.observers.shard.ShardStage;
 import dev.perk.percolator.Observer;
@@ -48,7 +48,11 @@ public final class Chain {
   /** The same, counting the pages and copies that pass. */
   public static List<Observer> observers(BooleanSupplier replicasLag, MetricRegistry metrics) {
     ClusterStage cluster =
-        new ClusterStage(new Admission(System::nanoTime), ShardStage::refresh, Relinking::anchorsChanged, metrics);
+        new ClusterStage(
+            new Admission(System::nanoTime),
+            ShardStage::refresh,
+            Relinking::anchorsChanged,
+            metrics);
     LinkStage links = new LinkStage(RankStage::setLinks);
     Inversion inversion = new Inversion(Relinking::anchorsChanged);
     RankStage rank = new RankStage(Relinking::rankChanged);

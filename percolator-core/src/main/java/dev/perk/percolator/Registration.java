@@ -28,7 +28,8 @@ final class Registration {
     for (Table table : tables) {
       String key = Facts.retentionKey(table.name());
       long seconds = table.retention().plusNanos(999_999_999).toSeconds();
-      if (facts.find(key).orElse(-1) != seconds) {
+      long stored = facts.find(key).orElse(-1);
+      if (stored != seconds && (stored < 0 || table.replacesRetention())) {
         changes.put(key, seconds);
       }
     }

@@ -11,8 +11,10 @@ public final class Table {
   private final String name;
   private final Duration retention;
   private final List<String> splits;
+  private final boolean replacesRetention;
 
-  private Table(String name, Duration retention, List<String> splits) {
+  private Table(String name, Duration retention, List<String> splits, boolean replacesRetention) {
+    this.replacesRetention = replacesRetention;
     this.name = name;
     this.retention = retention;
     this.splits = splits;
@@ -20,7 +22,7 @@ public final class Table {
 
   /** A table that keeps an old version only while an open snapshot may need it. */
   public static Table named(String name) {
-    return new Table(Names.check("table", name), Duration.ZERO, List.of());
+    return new Table(Names.check("table", name), Duration.ZERO, List.of(), true);
   }
 
   /** This table, readable as it was at any time up to {@code retention} ago. */
@@ -28,12 +30,17 @@ public final class Table {
     if (retention.isNegative()) {
       throw new IllegalArgumentException("The retention of table " + name + " is negative.");
     }
-    return new Table(name, retention, splits);
+    return new Table(name, retention, splits, true);
+  }
+
+  /** As {@link #keeping}, unless the store already has a retention for this table. */
+  public Table keepingByDefault(Duration retention) {
+    return new Table(name, keeping(retention).retention, splits, false);
   }
 
   /** This table, split into regions at these rows when it is created. */
   public Table splitAt(List<String> rows) {
-    return new Table(name, retention, List.copyOf(rows));
+    return new Table(name, retention, List.copyOf(rows), replacesRetention);
   }
 
   public <T> Column<T> column(String name, Codec<T> codec) {
@@ -51,6 +58,10 @@ public final class Table {
 
   public Duration retention() {
     return retention;
+  }
+
+  boolean replacesRetention() {
+    return replacesRetention;
   }
 
   public List<String> splits() {

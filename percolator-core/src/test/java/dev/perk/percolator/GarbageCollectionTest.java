@@ -74,6 +74,18 @@ class GarbageCollectionTest {
   }
 
   @Test
+  void aDefaultRetentionDoesNotReplaceTheStoredOne() throws InterruptedException {
+    process().tables(LASTING.keepingByDefault(Duration.ZERO)).open().close();
+    write("default", "old");
+    Instant then = collector.read(s -> s.history("default", RECORD, 1)).get(0).committedAt();
+    write("default", "new");
+    collector.collectGarbage();
+    try (Snapshot past = collector.snapshotAt(then)) {
+      assertThat(past.get("default", RECORD)).contains("old");
+    }
+  }
+
+  @Test
   void aSnapshotInAnotherProcessKeepsWhatItNeeds() throws InterruptedException {
     write("held", "old");
     try (Percolator other = process().open();

@@ -36,8 +36,9 @@ public final class ClusterStage {
    * @param entryChanged told of each other page that changed, or became or ceased to be canonical
    * @param clusterChanged told of a member of each cluster whose other members changed
    */
-  public ClusterStage(Outlet firstSeen, Outlet entryChanged, Outlet clusterChanged, MetricRegistry metrics) {
- this.firstSeen = firstSeen;
+  public ClusterStage(
+      Outlet firstSeen, Outlet entryChanged, Outlet clusterChanged, MetricRegistry metrics) {
+    this.firstSeen = firstSeen;
     this.documents = metrics.counter("cluster.documents");
     this.copies = metrics.counter("cluster.copies");
     this.entryChanged = entryChanged;

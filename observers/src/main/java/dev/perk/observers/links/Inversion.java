@@ -1,9 +1,5 @@
 package dev.perk.observers.links;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.function.Consumer;
 import dev.perk.observers.page.Link;
 import dev.perk.observers.page.Outlet;
 import dev.perk.observers.page.Pages;
@@ -11,12 +7,16 @@ import dev.perk.observers.page.Url;
 import dev.perk.percolator.Queue;
 import dev.perk.percolator.Transaction;
 import dev.perk.percolator.packed.PackedEditor;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The observer at a link's target: records each link, and keeps the tallies of them right. */
 public final class Inversion {

@@ -1,11 +1,11 @@
 package dev.perk.observers.links;
 
-import java.util.LinkedHashMap;
 import dev.perk.observers.page.Url;
 import dev.perk.percolator.Transaction;
 import dev.perk.percolator.packed.PackedEditor;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -7,7 +7,7 @@ import java.time.Duration;
 /** The chain's tables, and the one column through which fetching speaks to the later stages. */
 public final class Pages {
   /** What was fetched, in a row for each {@linkplain Url#key URL}. Its history can be read. */
-  public static final Table TABLE = Table.named("pages").keeping(Duration.ofDays(7));
+  public static final Table TABLE = Table.named("pages").keepingByDefault(Duration.ofDays(7));
 
   /** All that the later stages work out from the pages, and could work out again. */
   public static final Table DERIVED = Table.named("derived");

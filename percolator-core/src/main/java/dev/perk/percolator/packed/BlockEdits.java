@@ -2,14 +2,14 @@ package dev.perk.percolator.packed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.perk.percolator.RowRange;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A block as a snapshot saw it, with the changes that a transaction has made to it since. */
 final class BlockEdits {
@@ -18,8 +18,9 @@ final class BlockEdits {
 
   private final Block block;
 
-  // An empty value is a removal.
-  private final NavigableMap<String, Optional<byte[]>> edits = new TreeMap<>(RowRange.ORDER);
+  // An empty value is a removal. They are sorted once, which is quick if they came in order.
+  private final Map<String, Optional<byte[]>> edits = new LinkedHashMap<>();
+  private @Nullable Block merged;
 
   BlockEdits(Block block) {
     this.block = block;
@@ -40,6 +41,7 @@ final class BlockEdits {
 
   void set(String key, Optional<byte[]> value) {
     edits.put(key, value);
+    merged = null;
   }
 
   boolean isChanged() {
@@ -48,19 +50,26 @@ final class BlockEdits {
 
   /** The block with the edits in it. Runs of untouched entries are copied as bytes. */
   Block merged() {
-    if (edits.isEmpty()) {
-      return block;
+    if (merged == null) {
+      merged = edits.isEmpty() ? block : merge();
     }
+    return merged;
+  }
+
+  private Block merge() {
+    List<Map.Entry<byte[], Optional<byte[]>>> sorted = new ArrayList<>(edits.size());
+    edits.forEach((key, value) -> sorted.add(Map.entry(key.getBytes(UTF_8), value)));
+    sorted.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
     int room = block.length(0, block.size());
-    for (Map.Entry<String, Optional<byte[]>> edit : edits.entrySet()) {
-      room += Block.ENTRY_HEADER + 3 * edit.getKey().length();
+    for (Map.Entry<byte[], Optional<byte[]>> edit : sorted) {
+      room += Block.ENTRY_HEADER + edit.getKey().length;
       room += edit.getValue().map(value -> value.length).orElse(0);
     }
     ByteBuffer out = ByteBuffer.allocate(room);
     int copied = 0;
     int count = block.size();
-    for (Map.Entry<String, Optional<byte[]>> edit : edits.entrySet()) {
-      byte[] key = edit.getKey().getBytes(UTF_8);
+    for (Map.Entry<byte[], Optional<byte[]>> edit : sorted) {
+      byte[] key = edit.getKey();
       int found = block.search(key);
       int index = found >= 0 ? found : -found - 1;
       block.copy(copied, index, out);

@@ -41,6 +41,7 @@ public final class PackedEditor<V> extends PackedReader<V> implements AutoClosea
           }
         });
     blocksByEnd.clear();
+    lastUsed = null;
   }
 
   // The last part keeps the old row, so any concurrent change to the old block conflicts with us.

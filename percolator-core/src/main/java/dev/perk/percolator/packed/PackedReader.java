@@ -33,6 +33,9 @@ public sealed class PackedReader<V> permits PackedEditor {
   final NavigableMap<String, BlockEdits> blocksByEnd = new TreeMap<>(RowRange.ORDER);
   private final Snapshot snapshot;
 
+  // Keys tend to come in order, and two comparisons are fewer than a search of the tree.
+  Map.@Nullable Entry<String, BlockEdits> lastUsed;
+
   PackedReader(PackedMap<V> map, Snapshot snapshot, int partition) {
     this.map = map;
     this.snapshot = snapshot;
@@ -43,9 +46,11 @@ public sealed class PackedReader<V> permits PackedEditor {
   /** Reads the blocks of many keys in one round trip, where otherwise each would take its own. */
   public void prefetch(Collection<String> keys) {
     Set<String> rows = new LinkedHashSet<>();
+    RowRange asked = new RowRange("", "");
     for (String key : keys) {
-      if (loaded(key) == null) {
+      if (!asked.contains(key) && loaded(key) == null) {
         String end = map.knownEnds(partition).higher(key);
+        asked = new RowRange(key, end);
         if (end != null) {
           rows.add(rowPrefix + end);
         }
@@ -69,8 +74,18 @@ public sealed class PackedReader<V> permits PackedEditor {
   }
 
   private Map.@Nullable Entry<String, BlockEdits> loaded(String key) {
-    Map.Entry<String, BlockEdits> next = blocksByEnd.higherEntry(key);
-    return next != null && RowRange.ORDER.compare(next.getValue().low(), key) <= 0 ? next : null;
+    Map.Entry<String, BlockEdits> block = lastUsed;
+    if (block == null
+        || !startsBy(block, key)
+        || RowRange.ORDER.compare(key, block.getKey()) >= 0) {
+      block = blocksByEnd.higherEntry(key);
+      lastUsed = block != null && startsBy(block, key) ? block : null;
+    }
+    return lastUsed;
+  }
+
+  private static boolean startsBy(Map.Entry<String, BlockEdits> block, String key) {
+    return RowRange.ORDER.compare(block.getValue().low(), key) <= 0;
   }
 
   Map.Entry<String, BlockEdits> blockOf(String key) {
@@ -151,6 +166,7 @@ public sealed class PackedReader<V> permits PackedEditor {
     private void enterNextBlock() {
       if (passingThrough != null) {
         blocksByEnd.computeIfPresent(passingThrough, (end, left) -> left.isChanged() ? left : null);
+        lastUsed = null;
       }
       boolean wasHeld = loaded(nextBlockStart) != null;
       Map.Entry<String, BlockEdits> next = blockOf(nextBlockStart);

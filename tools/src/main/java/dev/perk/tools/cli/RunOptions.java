@@ -9,6 +9,7 @@ import dev.perk.tools.crawl.CrawlOptions;
 import dev.perk.tools.instance.InstanceSettings;
 import dev.perk.tools.instance.ServingOptions;
 import dev.perk.tools.instance.StoreOptions;
+import java.time.Duration;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -51,6 +52,12 @@ final class RunOptions {
       description = "The number of shards. Changing it rebuilds the index, without fetching.")
   private @Nullable Integer shards;
 
+  @Option(
+      names = "--keep-history",
+      paramLabel = "DAYS",
+      description = "How long old versions of pages stay readable. It persists; at first it is 7.")
+  private @Nullable Double historyDays;
+
   @Mixin CrawlOptions crawl;
   @Mixin private ServingOptions serving;
 
@@ -59,6 +66,11 @@ final class RunOptions {
     require(
         shards == null || (shards >= 1 && shards <= Layout.MOST_SHARDS),
         "--shards must be from 1 to " + Layout.MOST_SHARDS);
+    if (historyDays != null) {
+      require(historyDays >= 0 && historyDays <= 36_500, "--keep-history must be from 0 to 36500");
+      store.keepHistory(
+          Duration.ofSeconds(Math.round(historyDays * Duration.ofDays(1).toSeconds())));
+    }
     Duties duties;
     try {
       crawl.check();

@@ -72,7 +72,7 @@ public final class Instance implements AutoCloseable {
     crawler = new Crawler(settings.crawl().crawlerSettings(), metrics);
     PercolatorBuilder builder =
         store
-            .percolator()
+            .percolator(settings.store().history())
             .metrics(metrics)
             .beforeObserving(p -> p.transactAndGet(tx -> Layout.establish(tx, settings.shards())));
     if (duties.include(Role.WORKER)) {

@@ -11,6 +11,9 @@ record Pressure(Peers peers, ReplicaLag lag, DiskWatch disk) {
   /** Fetching slows once this many pages wait, in one worker, for the stages that follow it. */
   private static final int MOST_PAGES_WAITING = 400;
 
+  /** Or once this many lots, of 200 pages each, wait to be indexed. */
+  private static final int MOST_LOTS_WAITING = 250;
+
   /** Whether the chain should hold back its bulk work. */
   boolean replicasLag() {
     return lag.isBehind() || peers.others().stream().anyMatch(Peer::replicasLag);
@@ -25,7 +28,8 @@ record Pressure(Peers peers, ReplicaLag lag, DiskWatch disk) {
 
   private static boolean isLong(Map<String, Integer> backlog) {
     return backlog.getOrDefault("cluster", 0) + backlog.getOrDefault("links", 0)
-        > MOST_PAGES_WAITING;
+            > MOST_PAGES_WAITING
+        || backlog.getOrDefault("relink", 0) > MOST_LOTS_WAITING;
   }
 
   /** Each observer's backlog, in all processes. */

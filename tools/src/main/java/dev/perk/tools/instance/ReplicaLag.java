@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ReplicaLag implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ReplicaLag.class);
-  private static final long TOLERATED = Duration.ofMillis(400).toNanos();
+  private static final long TOLERATED = Duration.ofMillis(700).toNanos();
 
   /** A replica that is this late is stuck rather than busy, and must not stop the others. */
   private static final long GIVEN_UP = Duration.ofSeconds(20).toNanos();

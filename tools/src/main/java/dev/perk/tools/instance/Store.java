@@ -26,6 +26,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -139,8 +140,12 @@ record Store(
   }
 
   /** A builder with Perk's tables, and no observers yet. */
-  PercolatorBuilder percolator() {
-    Stream<Table> tables = Stream.concat(Chain.TABLES.stream(), CrawlControl.tables().stream());
+  PercolatorBuilder percolator(Optional<Duration> history) {
+    Stream<Table> tables =
+        Stream.concat(Chain.TABLES.stream(), CrawlControl.tables().stream())
+            .map(
+                table ->
+                    table.equals(Pages.TABLE) ? history.map(table::keeping).orElse(table) : table);
     PercolatorBuilder builder =
         Percolator.builder(connection).namespace(namespace).zooKeeper(zooKeeper);
     if (isEmbedded()) {

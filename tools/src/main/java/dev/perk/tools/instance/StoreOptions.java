@@ -4,6 +4,7 @@ import dev.perk.tools.cluster.ClusterSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ public final class StoreOptions {
   private @Nullable String namespace;
 
   private boolean mustExist;
+  private @Nullable Duration history;
 
   static final class Quorum implements ITypeConverter<String> {
     private static final String SERVER =
@@ -75,6 +77,15 @@ public final class StoreOptions {
     StoreOptions options = new StoreOptions();
     options.folder = folder;
     return options;
+  }
+
+  /** Replaces the stored time for which old versions of pages are kept. */
+  public void keepHistory(Duration time) {
+    history = time;
+  }
+
+  Optional<Duration> history() {
+    return Optional.ofNullable(history);
   }
 
   public Path folder() {
