@@ -142,6 +142,11 @@ public final class Percolator implements AutoCloseable {
     return observers.isQuiet(condition);
   }
 
+  /** Whether any of these rows may have a change that the column's observer has yet to handle. */
+  public boolean isUnobserved(Column<?> column, RowRange rows) {
+    return observers.isUnobserved(column, rows);
+  }
+
   /** For each of this process's observers, how many notifications it knows to be waiting. */
   public Map<String, Integer> backlog() {
     return observers.backlog();

@@ -8,6 +8,10 @@ import dev.perk.tools.cli.RunCommand;
 import dev.perk.tools.cli.SearchCommand;
 import dev.perk.tools.cli.StatusCommand;
 import dev.perk.tools.cli.WaitCommand;
+import dev.perk.tools.crawl.ConfigCommand;
+import dev.perk.tools.crawl.PauseCommands;
+import dev.perk.tools.crawl.RefreshCommand;
+import dev.perk.tools.crawl.RemoveCommand;
 import dev.perk.tools.verify.VerifyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,6 +31,11 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       DemoCommand.class,
       AddCommand.class,
+      RefreshCommand.class,
+      RemoveCommand.class,
+      PauseCommands.Pause.class,
+      PauseCommands.Resume.class,
+      ConfigCommand.class,
       SearchCommand.class,
       StatusCommand.class,
       WaitCommand.class,

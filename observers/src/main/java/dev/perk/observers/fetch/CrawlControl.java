@@ -18,6 +18,7 @@ import dev.perk.percolator.Transaction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -43,6 +44,11 @@ public final class CrawlControl {
   /** Questions about the crawl as a snapshot sees it. */
   public CrawlView at(Snapshot snapshot) {
     return new CrawlView(frontier, snapshot, System.currentTimeMillis());
+  }
+
+  /** Asks about the crawl as it is now. */
+  public <T> T ask(Function<CrawlView, T> question) {
+    return percolator.read(snapshot -> question.apply(at(snapshot)));
   }
 
   /** See {@link CrawlView#hasWorkDue}. */
@@ -75,7 +81,7 @@ public final class CrawlControl {
    *
    * @param trusted whether the site may be at a private address
    */
-  public void notifyOf(List<Url> urls, boolean trusted) {
+  void notifyOf(List<Url> urls, boolean trusted) {
     offer(
         urls,
         new Lead(Via.INDEXNOW, null, 0, Claim.WANTED, trusted, Trail.CLEAN),
@@ -118,12 +124,10 @@ public final class CrawlControl {
         (tx, some) -> {
           Rulebook rules = new Rulebook(tx);
           some.stream()
-              .collect(
-                  Collectors.groupingBy(
-                      Url::siteKey, Collectors.mapping(Url::pathAndQuery, Collectors.toList())))
+              .collect(Collectors.groupingBy(Url::siteKey))
               .forEach(
-                  (site, paths) ->
-                      rules.change(tx, site, old -> old.removing(paths, asPrefixes, removed)));
+                  (site, own) ->
+                      rules.change(tx, site, old -> old.removing(own, asPrefixes, removed)));
           for (Url url : some) {
             String keys = CrawlView.keysUnder(url) + (asPrefixes ? "" : " ");
             Frontier.send(

@@ -98,7 +98,7 @@ public final class CrawlView {
   }
 
   /** Whether the operator, or a page at a private address, has named a URL on this site. */
-  public boolean trustsSite(Url url) {
+  boolean trustsSite(Url url) {
     return view(url)
         .entries(RowRange.prefix(url.siteKey()))
         .limit(1_000)
@@ -147,14 +147,15 @@ public final class CrawlView {
         .all()
         .flatMap(
             site -> {
-              String host = Frontier.homeOf(site.getKey()).authority();
+              String origin =
+                  site.getValue().scheme() + "://" + Frontier.homeOf(site.getKey()).authority();
               return Stream.concat(
                   site.getValue().removedPrefixes().stream()
                       .sorted()
-                      .map(path -> new Removal(host + path, true)),
+                      .map(path -> new Removal(Url.ofNormalized(origin + path), true)),
                   site.getValue().removedPages().stream()
                       .sorted()
-                      .map(path -> new Removal(host + path, false)));
+                      .map(path -> new Removal(Url.ofNormalized(origin + path), false)));
             });
   }
 
@@ -185,8 +186,12 @@ public final class CrawlView {
         .map(Map.Entry::getKey);
   }
 
-  /** Whether a fetch that was asked for is still to come, for a URL of this site that matters. */
-  public boolean awaits(Url site, Predicate<Url> matters) {
+  /**
+   * Whether an order is still to be carried out for a URL of this site that matters.
+   *
+   * @param listings whether its sitemaps and feeds matter too, since they may bring more
+   */
+  public boolean awaits(Url site, Predicate<Url> matters, boolean listings) {
     String key = site.siteKey();
     if (Frontier.waiting(snapshot, Pages.partitionOf(site))
         .anyMatch(message -> asksFor(message, key, matters))) {
@@ -195,11 +200,10 @@ public final class CrawlView {
     PartitionView view = view(site);
     return view.host(key).heldUntil() <= now
         && Stream.of(Lane.PUSHED, Lane.FRESH)
+            .flatMap(lane -> view.due(key, lane, now))
             .anyMatch(
-                lane ->
-                    view.due(key, lane, now)
-                        .anyMatch(
-                            url -> matters.test(url) || view.entry(url).orElseThrow().isListing()));
+                url ->
+                    matters.test(url) || (listings && view.entry(url).orElseThrow().isListing()));
   }
 
   private static boolean asksFor(Message message, String site, Predicate<Url> matters) {

@@ -1,4 +1,10 @@
 package dev.perk.observers.fetch;
 
-/** A page, or all under a prefix, that is kept out of the index, by http and https alike. */
-public record Removal(String hostAndPath, boolean prefix) {}
+import dev.perk.observers.page.Url;
+
+/**
+ * A page, or all under a prefix, that is kept out of the index by http and https alike.
+ *
+ * @param url as it was given
+ */
+public record Removal(Url url, boolean prefix) {}

@@ -1,13 +1,6 @@
 package dev.perk.observers.page;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -44,7 +37,7 @@ public final class SeedList {
     }
     Set<Url> seeds = new LinkedHashSet<>();
     int number = 0;
-    for (String line : decode(bytes).lines().toList()) {
+    for (String line : SavedText.decode(bytes).lines().toList()) {
       number++;
       try {
         String entry = entry(line);
@@ -68,19 +61,5 @@ public final class SeedList {
       throw new BadUrlException("There is more than a URL here; put one URL on each line.");
     }
     return QUOTED.matcher(entry).replaceFirst("$1");
-  }
-
-  private static String decode(byte[] bytes) {
-    if (bytes.length >= 2 && (bytes[0] == 0 || (bytes[0] == -2 && bytes[1] == -1))) {
-      return new String(bytes, UTF_16BE);
-    }
-    if (bytes.length >= 2 && (bytes[1] == 0 || (bytes[0] == -1 && bytes[1] == -2))) {
-      return new String(bytes, UTF_16LE);
-    }
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, Charset.forName("windows-1252"));
-    }
   }
 }

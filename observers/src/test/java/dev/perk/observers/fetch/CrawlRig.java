@@ -38,6 +38,7 @@ final class CrawlRig implements AutoCloseable {
   final Map<Url, Double> ranks = new ConcurrentHashMap<>();
   final Map<String, String> names = new ConcurrentHashMap<>();
   final AtomicBoolean congested = new AtomicBoolean();
+  final MetricRegistry metrics = new MetricRegistry();
   final Crawler crawler;
 
   CrawlRig(String namespace) {
@@ -52,9 +53,7 @@ final class CrawlRig implements AutoCloseable {
     Map<String, String> environment =
         Map.of("SESSION", "sid=opensesame", "LOGIN", "ada:opensesame");
     crawler =
-        new Crawler(
-            new CrawlerSettings(64, resolver, environment, Clock.systemUTC()),
-            new MetricRegistry());
+        new Crawler(new CrawlerSettings(64, resolver, environment, Clock.systemUTC()), metrics);
     percolator =
         MiniCluster.builder(namespace)
             .tables(Pages.TABLE, Frontier.TABLE)
@@ -73,7 +72,7 @@ final class CrawlRig implements AutoCloseable {
     await()
         .pollInterval(Duration.ofMillis(15))
         .pollDelay(Duration.ZERO)
-        .atMost(Duration.ofSeconds(60))
+        .atMost(Duration.ofSeconds(40))
         .until(condition);
   }
 
@@ -108,7 +107,7 @@ final class CrawlRig implements AutoCloseable {
   }
 
   <T> T ask(Function<CrawlView, T> question) {
-    return percolator.read(snapshot -> question.apply(control.at(snapshot)));
+    return control.ask(question);
   }
 
   FetchRecord record(Url url) {

@@ -12,6 +12,7 @@ import dev.perk.observers.fetch.Site.Answer;
 import dev.perk.observers.page.Page;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -125,9 +126,7 @@ class CrawlTest extends CrawlTestBase {
         .on(
             "/docs/",
             Answer.status(
-                302,
-                "Location",
-                new String("/café".getBytes(UTF_8), java.nio.charset.StandardCharsets.ISO_8859_1)))
+                302, "Location", new String("/café".getBytes(UTF_8), StandardCharsets.ISO_8859_1)))
         .page("/caf%C3%A9", "Coffee");
 
     rig.crawl(site.url("/"));

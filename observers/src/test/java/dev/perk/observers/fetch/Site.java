@@ -3,6 +3,7 @@ package dev.perk.observers.fetch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.perk.observers.page.Url;
@@ -36,12 +37,7 @@ final class Site implements AutoCloseable {
   }
 
   /** One request, from its arrival until just before its answer was sent. */
-  record Hit(
-      String path,
-      com.sun.net.httpserver.Headers headers,
-      int status,
-      long startNanos,
-      long endNanos) {}
+  record Hit(String path, Headers headers, int status, long startNanos, long endNanos) {}
 
   /** What to send. Headers are a name, its value, and so on. */
   @SuppressWarnings("ArrayRecordComponent")

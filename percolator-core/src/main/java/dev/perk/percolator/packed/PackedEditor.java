@@ -34,12 +34,25 @@ public final class PackedEditor<V> extends PackedReader<V> implements AutoClosea
 
   @Override
   public void close() {
-    blocksByEnd.forEach(
-        (end, edits) -> {
-          if (edits.isChanged()) {
-            write(BlockEdits.split(edits.merged()), end);
-          }
-        });
+    // An emptied block leaves its range to the next, or a map used as a queue would fill with them.
+    String vacated = null;
+    for (var held = blocksByEnd.firstEntry();
+        held != null;
+        held = blocksByEnd.higherEntry(held.getKey())) {
+      if (vacated == null && !held.getValue().isChanged()) {
+        continue;
+      }
+      String end = held.getKey();
+      Block merged = held.getValue().merged();
+      Block block = vacated == null ? merged : merged.slice(vacated, 0, merged.size());
+      vacated = block.size() == 0 && !end.equals(END) ? block.low() : null;
+      if (vacated == null) {
+        write(BlockEdits.split(block), end);
+      } else {
+        var unusedNext = blockOf(end);
+        tx.delete(rowPrefix + end, map.blocks);
+      }
+    }
     blocksByEnd.clear();
     lastUsed = null;
   }

@@ -15,9 +15,9 @@ import java.util.concurrent.ConcurrentSkipListSet;
  * A transactional map from strings to small values, in order of key, with many entries to a cell.
  *
  * <p>The keys are cut into ranges called blocks. A block that outgrows its limit splits in the
- * transaction that filled it; blocks never merge. Transactions that change one block conflict, so a
- * map has independent partitions, each meant to have one writer: the observer of a queue's
- * partition.
+ * transaction that filled it, and one that is emptied goes. Transactions that change one block
+ * conflict, so a map has independent partitions, each meant to have one writer: the observer of a
+ * queue's partition.
  *
  * <p>A block's row is {@code NAME/PARTITION/END}, so the first row after a key's is its block.
  */

@@ -56,7 +56,10 @@ public sealed class PackedReader<V> permits PackedEditor {
         }
       }
     }
-    snapshot.getAll(rows, map.blocks).forEach(this::keep);
+    Map<String, Block> found = snapshot.getAll(rows, map.blocks);
+    found.forEach(this::keep);
+    rows.removeAll(found.keySet());
+    rows.forEach(gone -> map.knownEnds(partition).remove(gone.substring(rowPrefix.length())));
   }
 
   public Optional<V> get(String key) {

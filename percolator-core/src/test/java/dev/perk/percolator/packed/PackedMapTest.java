@@ -51,6 +51,34 @@ class PackedMapTest {
     }
   }
 
+  @Test
+  void aMapThatIsUsedAsAQueueLeavesNoEmptyBlocks() {
+    List<PackedMap<String>> maps = List.of(declare(), declare());
+    try (Percolator percolator = MiniCluster.builder().tables(MAPS).open()) {
+      for (int round = 0; round < 8; round++) {
+        int first = 10_000 + 300 * round;
+        PackedMap<String> map = maps.get(round % 2);
+        percolator.transact(
+            tx -> {
+              try (PackedEditor<String> editor = map.edit(tx, 0)) {
+                for (int i = first; i < first + 300; i++) {
+                  editor.remove("k" + (i - 300));
+                  editor.put("k" + i, "x".repeat(1000));
+                }
+              }
+            });
+      }
+      try (Snapshot snapshot = percolator.snapshot()) {
+        assertThat(snapshot.scan(RowRange.all(), maps.get(0).blocks))
+            .allMatch(block -> block.getValue().size() > 0);
+        for (PackedMap<String> map : maps) {
+          assertThat(map.read(snapshot, 0).scan(RowRange.all())).hasSize(300);
+          assertThat(map.read(snapshot, 0).get("k10500")).isEmpty();
+        }
+      }
+    }
+  }
+
   private static void edit(
       PackedEditor<String> editor, NavigableMap<String, String> model, Random random) {
     for (int i = 0; i < 600; i++) {

@@ -1,6 +1,8 @@
 package dev.perk.tools.bench;
 
 import dev.perk.tools.bench.bulk.BulkBench;
+import dev.perk.tools.bench.crawl.HostsBench;
+import dev.perk.tools.bench.crawl.RevisitsBench;
 import dev.perk.tools.bench.duplicates.DuplicatesBench;
 import dev.perk.tools.bench.freshness.FreshnessBench;
 import dev.perk.tools.bench.freshness.SoakBench;
@@ -18,7 +20,9 @@ import picocli.CommandLine.Command;
       BulkBench.class,
       DuplicatesBench.class,
       FreshnessBench.class,
+      HostsBench.class,
       RankingBench.class,
+      RevisitsBench.class,
       ScaleBench.class,
       SearchBench.class,
       SoakBench.class,

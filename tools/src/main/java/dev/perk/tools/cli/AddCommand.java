@@ -2,6 +2,7 @@ package dev.perk.tools.cli;
 
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
+import dev.perk.tools.crawl.Waiting;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,19 @@ public final class AddCommand implements Callable<Integer> {
   @Option(names = "--only", description = "Do not add their sites to the scope of the crawl.")
   private boolean only;
 
+  @Mixin private Waiting waiting;
   @Mixin private Target target;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     List<Url> urls = typed.stream().map(UrlParser::parse).distinct().toList();
-    try (Client perk = target.connect(Target.Need.STORE)) {
+    try (Client perk =
+        target.connect(waiting.isWanted() ? Target.Need.FETCHING : Target.Need.STORE)) {
       int count =
           perk.post("/api/urls", Map.of("urls", urls, "only", only)).path("accepted").asInt();
+      if (waiting.isWanted()) {
+        return waiting.awaitAndReport(perk, urls, spec.commandLine().getOut()) ? 0 : 1;
+      }
       spec.commandLine()
           .getOut()
           .printf(

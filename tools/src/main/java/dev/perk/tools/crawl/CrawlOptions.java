@@ -1,42 +1,196 @@
 package dev.perk.tools.crawl;
 
 import dev.perk.observers.fetch.CrawlControl;
+import dev.perk.observers.fetch.CrawlView;
 import dev.perk.observers.fetch.CrawlerSettings;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.policy.Setting;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
-/** The options of {@code run} that say what to fetch, and how politely. They persist. */
+/**
+ * The options that set the crawl's policy. It is stored with the data, so one that is left out
+ * keeps its last value. Each is checked as it is read, before anything has started.
+ */
 public final class CrawlOptions {
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec spec;
+
+  private final Map<Setting<?>, String[]> given = new LinkedHashMap<>();
+  private @Nullable CrawlPolicy fromFile;
+
   @Option(
       names = "--delay",
       paramLabel = "SECONDS",
-      description = "The pause between requests to one host; 0 for your own sites.")
-  private @Nullable String delay;
+      description =
+          "The pause between requests to a host; 0 for your own sites. Default: auto, at least 0.5.")
+  void delay(String value) {
+    give(Setting.DELAY, List.of(value));
+  }
+
+  @Option(
+      names = "--scope",
+      paramLabel = "REACH",
+      description = "How far from the seeds to go: path, site, subdomains or web. Default: site.")
+  void scope(String value) {
+    give(Setting.SCOPE, List.of(value));
+  }
+
+  @Option(
+      names = "--include",
+      paramLabel = "PATTERN",
+      description = "Crawl only what matches, such as /docs/ or *.html$. Repeatable.")
+  void include(List<String> values) {
+    give(Setting.INCLUDE, values);
+  }
+
+  @Option(
+      names = "--exclude",
+      paramLabel = "PATTERN",
+      description = "Leave out what matches. Repeatable.")
+  void exclude(List<String> values) {
+    give(Setting.EXCLUDE, values);
+  }
+
+  @Option(
+      names = "--block",
+      paramLabel = "HOST",
+      description = "Leave out a host and its subdomains. Repeatable.")
+  void block(List<String> values) {
+    give(Setting.BLOCK, values);
+  }
+
+  @Option(
+      names = "--depth",
+      paramLabel = "N",
+      description = "Follow at most this many links from a seed. Default: unlimited.")
+  void depth(String value) {
+    give(Setting.DEPTH, List.of(value));
+  }
+
+  @Option(
+      names = "--budget",
+      paramLabel = "N",
+      description = "Take on at most this many URLs of a host. Default: 500000.")
+  void budget(String value) {
+    give(Setting.BUDGET, List.of(value));
+  }
+
+  @Option(
+      names = "--revisit-min",
+      paramLabel = "TIME",
+      description = "The shortest time between visits to a page. Default: 10m.")
+  void revisitMin(String value) {
+    give(Setting.REVISIT_MIN, List.of(value));
+  }
+
+  @Option(names = "--revisit-max", paramLabel = "TIME", description = "The longest. Default: 7d.")
+  void revisitMax(String value) {
+    give(Setting.REVISIT_MAX, List.of(value));
+  }
+
+  @Option(
+      names = "--feed-interval",
+      paramLabel = "TIME",
+      description = "How often a busy feed is read. Default: 1m.")
+  void feedInterval(String value) {
+    give(Setting.FEED_INTERVAL, List.of(value));
+  }
+
+  @Option(
+      names = "--render",
+      paramLabel = "PATTERN",
+      description = "Run the JavaScript of pages that match, in Chromium. Repeatable.")
+  void render(List<String> values) {
+    give(Setting.RENDER, values);
+  }
+
+  @Option(
+      names = "--contact",
+      paramLabel = "URL",
+      description = "Where sites' owners can reach you; it is sent in the user agent.")
+  void contact(String value) {
+    give(Setting.CONTACT, List.of(value));
+  }
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description =
+          "A TOML file of crawl settings. It replaces the stored ones, and options override it.")
+  void config(Path file) {
+    checked("", () -> fromFile = ConfigFile.read(file));
+  }
+
+  private void give(Setting<?> setting, List<String> values) {
+    String[] value = values.toArray(String[]::new);
+    checked("Invalid option: ", () -> CrawlPolicy.DEFAULT.with(setting, value));
+    if (value.length > 0) {
+      given.put(setting, value);
+    }
+  }
+
+  private void checked(String opening, Supplier<CrawlPolicy> reading) {
+    try {
+      var unused = reading.get();
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(
+          Objects.requireNonNull(spec).commandLine(), opening + e.getMessage(), e);
+    }
+  }
 
   /** Makes no pause the default. */
   public void assumeOwnSites() {
-    delay = delay == null ? "0" : delay;
+    given.putIfAbsent(Setting.DELAY, new String[] {"0"});
   }
 
-  /** Throws {@link IllegalArgumentException} if an option is wrong, before anything has started. */
+  /** Throws {@link IllegalArgumentException} if a secret, trust store or browser is missing. */
   public void check() {
-    CrawlPolicy unused = over(CrawlPolicy.DEFAULT);
+    if (fromFile != null || given.containsKey(Setting.RENDER)) {
+      crawlerSettings().check(over(CrawlPolicy.DEFAULT));
+    }
   }
 
   public CrawlerSettings crawlerSettings() {
     return CrawlerSettings.DEFAULT;
   }
 
+  /** The policy that these options make of the stored one. */
+  public CrawlPolicy over(CrawlPolicy stored) {
+    CrawlPolicy policy = fromFile != null ? fromFile : stored;
+    for (Map.Entry<Setting<?>, String[]> option : given.entrySet()) {
+      policy = policy.with(option.getKey(), option.getValue());
+    }
+    return policy;
+  }
+
   /** Stores these options over those of earlier runs. */
-  public void applyTo(CrawlControl crawl, CrawlPolicy stored) {
-    if (!over(stored).equals(stored)) {
-      crawl.setPolicy(over(stored));
+  public void applyTo(CrawlControl crawl) {
+    if (fromFile != null || !given.isEmpty()) {
+      crawl.setPolicy(over(crawl.ask(CrawlView::policy)));
     }
   }
 
-  private CrawlPolicy over(CrawlPolicy policy) {
-    return delay == null ? policy : policy.with(Setting.DELAY, delay);
+  /**
+   * Checks that the index may be shown to the public. Call it before {@link #applyTo}, so that a
+   * refusal leaves the index as it was.
+   *
+   * @throws IllegalArgumentException with a sentence for the user, if it may not
+   */
+  public void requirePublicIndex(CrawlControl crawl) {
+    if (crawl.ask(view -> view.isPrivate() || over(view.policy()).hasCredentials())) {
+      throw new IllegalArgumentException(
+          "This index is private, since it is given credentials for pages behind a login, so it refuses"
+              + " --public-port; crawl the public sites with a second instance, on another --data folder.");
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** The options, commands and routes that steer the crawl. */
+/** The options, commands and routes with which people steer the crawl. */
 @NullMarked
 package dev.perk.tools.crawl;
 

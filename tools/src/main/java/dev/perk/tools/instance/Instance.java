@@ -112,7 +112,10 @@ public final class Instance implements AutoCloseable {
 
   /** Stores the seeds, and then starts to fetch and to answer requests. */
   public void serve(List<Url> seeds) throws IOException {
-    settings.crawl().applyTo(crawl, percolator.read(at -> crawl.at(at).policy()));
+    if (web.publicAddress().isPresent()) {
+      settings.crawl().requirePublicIndex(crawl);
+    }
+    settings.crawl().applyTo(crawl);
     crawl.seed(seeds);
     parts.add(crawler);
     if (settings.fetches() && store.duties().include(Role.WORKER)) {

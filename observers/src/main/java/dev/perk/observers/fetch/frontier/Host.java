@@ -64,9 +64,11 @@ public record Host(
     return new Host(tally, dueAt, revision, report, new Hold(until, hold.times() + 1), robots);
   }
 
-  /** This host, to be tried again now. */
+  /** This host, to be tried again now unless it has asked for a long quiet. */
   Host released(long now) {
-    return new Host(tally, dueAt, revision, health.asOf(now), new Hold(0, hold.times()), robots);
+    long until = hold.until() > 0 && health.quietUntil() > now ? health.quietUntil() : 0;
+    return new Host(
+        tally, dueAt, revision, health.asOf(now), new Hold(until, hold.times()), robots);
   }
 
   /** When it may next be tried; in the past unless it is in trouble. */

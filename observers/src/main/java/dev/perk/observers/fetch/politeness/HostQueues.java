@@ -134,6 +134,9 @@ public final class HostQueues {
     SiteQueue.Flight flight = queue == null ? null : queue.flights.get(url);
     if (flight != null) {
       flight.committed = true;
+      if (flight.shown) {
+        runningLow.accept(partition);
+      }
     }
   }
 
@@ -153,8 +156,12 @@ public final class HostQueues {
   public synchronized void land(int partition, Collection<Url> urls) {
     for (Url url : urls) {
       SiteQueue queue = byPartition.get(partition).get(url.siteKey());
-      if (queue != null) {
-        queue.flights.computeIfPresent(url, (same, flight) -> flight.committed ? null : flight);
+      SiteQueue.Flight flight = queue == null ? null : queue.flights.get(url);
+      if (queue != null && flight != null) {
+        flight.shown = true;
+        if (flight.committed) {
+          queue.flights.remove(url);
+        }
       }
     }
   }

@@ -17,6 +17,7 @@ final class SiteQueue {
   static final class Flight {
     final int visitsBefore;
     boolean committed;
+    boolean shown;
 
     Flight(int visitsBefore) {
       this.visitsBefore = visitsBefore;

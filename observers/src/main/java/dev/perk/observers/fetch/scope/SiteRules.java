@@ -14,10 +14,15 @@ import java.util.Set;
  *
  * @param roots the folders of its seeds; a site with any is in scope
  * @param removedPages paths, with their queries
+ * @param scheme that of the last removal, only for showing them
  */
 public record SiteRules(
-    Set<String> roots, Set<String> removedPages, Set<String> removedPrefixes, boolean paused) {
-  public static final SiteRules NONE = new SiteRules(Set.of(), Set.of(), Set.of(), false);
+    Set<String> roots,
+    Set<String> removedPages,
+    Set<String> removedPrefixes,
+    String scheme,
+    boolean paused) {
+  public static final SiteRules NONE = new SiteRules(Set.of(), Set.of(), Set.of(), "https", false);
 
   public static final Codec<SiteRules> CODEC =
       Codec.fields(
@@ -26,9 +31,9 @@ public record SiteRules(
                 List.of(rules.roots, rules.removedPages, rules.removedPrefixes)) {
               out.list(paths, (path, item) -> item.text(path));
             }
-            out.flag(rules.paused);
+            out.text(rules.scheme).flag(rules.paused);
           },
-          in -> new SiteRules(paths(in), paths(in), paths(in), in.flag()));
+          in -> new SiteRules(paths(in), paths(in), paths(in), in.text(), in.flag()));
 
   private static Set<String> paths(FieldReader in) {
     return Set.copyOf(in.list(FieldReader::text));
@@ -44,7 +49,7 @@ public record SiteRules(
     return isUnderRoot(folder)
         ? this
         : new SiteRules(
-            changed(roots, List.of(folder), true), removedPages, removedPrefixes, paused);
+            changed(roots, List.of(folder), true), removedPages, removedPrefixes, scheme, paused);
   }
 
   boolean isUnderRoot(String path) {
@@ -57,14 +62,18 @@ public record SiteRules(
   }
 
   /** These rules with pages, or prefixes, taken out or else let back in. */
-  public SiteRules removing(List<String> paths, boolean asPrefixes, boolean removed) {
+  public SiteRules removing(List<Url> urls, boolean asPrefixes, boolean removed) {
+    List<String> paths = urls.stream().map(Url::pathAndQuery).toList();
+    String shown = removed ? urls.get(0).scheme() : scheme;
     return asPrefixes
-        ? new SiteRules(roots, removedPages, changed(removedPrefixes, paths, removed), paused)
-        : new SiteRules(roots, changed(removedPages, paths, removed), removedPrefixes, paused);
+        ? new SiteRules(
+            roots, removedPages, changed(removedPrefixes, paths, removed), shown, paused)
+        : new SiteRules(
+            roots, changed(removedPages, paths, removed), removedPrefixes, shown, paused);
   }
 
   public SiteRules pausing(boolean now) {
-    return new SiteRules(roots, removedPages, removedPrefixes, now);
+    return new SiteRules(roots, removedPages, removedPrefixes, scheme, now);
   }
 
   /** Why a URL of this site is kept out, if it was removed. */

@@ -98,7 +98,7 @@ public record Equipment(CrawlPolicy policy, Fetcher fetcher, @Nullable Renderer 
   }
 
   /** Whether the page that gave this answer may lead to private addresses: only if it is at one. */
-  boolean vouches(Request request, Outcome outcome) {
+  public boolean vouches(Request request, Outcome outcome) {
     if (!request.privateAllowed() || !(outcome instanceof Outcome.Response response)) {
       return false;
     }

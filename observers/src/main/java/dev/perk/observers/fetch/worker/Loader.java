@@ -1,10 +1,13 @@
 package dev.perk.observers.fetch.worker;
 
 import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.frontier.Message;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.politeness.HostQueues;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.Snapshot;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -21,6 +24,7 @@ final class Loader implements Runnable {
   private static final long BUSY_MILLIS = 1_500;
   private static final long IDLE_MILLIS = 30_000;
   private static final long AFTER_FAILURE_MILLIS = 500;
+  private static final long LONGEST_CATCH_UP_MILLIS = 5_000;
 
   /** Well within the time that ZooKeeper takes to give a silent process up. */
   private static final long CONFIRMED_FOR_MILLIS = 4_000;
@@ -32,6 +36,7 @@ final class Loader implements Runnable {
   private final Alarms alarms;
   private final Worker.Surroundings surroundings;
   private final Consumer<CrawlPolicy> policyListener;
+  private final Map<Integer, Long> catchingUpUntil = new HashMap<>();
   private CrawlPolicy policy = CrawlPolicy.DEFAULT;
   private long ordersReadAt;
 
@@ -78,11 +83,27 @@ final class Loader implements Runnable {
           (rung.contains(Alarms.ORDERS) || now - ordersReadAt > BUSY_MILLIS)
               && readOrders(snapshot, now);
       for (int partition : leases.fetching()) {
-        if (newPolicy || rung.contains(partition) || !before.contains(partition)) {
+        if (!before.contains(partition)) {
+          catchingUpUntil.put(partition, now + LONGEST_CATCH_UP_MILLIS);
+        }
+        boolean called = newPolicy || rung.contains(partition) || !before.contains(partition);
+        if (called && isCatchingUp(snapshot, partition, now)) {
+          alarms.ringAt(partition, now + AFTER_FAILURE_MILLIS);
+        } else if (called) {
           refill(snapshot, partition, now);
         }
       }
     }
+  }
+
+  /** Until the frontier has heard of the last holder's visits, it says that those URLs are due. */
+  private boolean isCatchingUp(Snapshot snapshot, int partition, long now) {
+    if (catchingUpUntil.getOrDefault(partition, 0L) > now
+        && Frontier.waiting(snapshot, partition).anyMatch(Message.Fetched.class::isInstance)) {
+      return true;
+    }
+    catchingUpUntil.remove(partition);
+    return false;
   }
 
   /** Returns whether the policy has changed. */

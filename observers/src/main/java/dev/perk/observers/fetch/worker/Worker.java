@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Worker implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Worker.class);
+  private static final Duration GRACE = Duration.ofSeconds(1);
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(3);
   private static final long STORE_IS_BEHIND_MILLIS = 20;
 
@@ -158,15 +159,17 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  /** Breaks off the requests under way, commits what has been fetched, and gives up the leases. */
+  /** Breaks off the slow requests, commits what has been fetched, and gives up the leases. */
   @Override
   public void close() {
     subscriptions.forEach(Percolator.Subscription::close);
     try {
       feeders.forEach(Thread::interrupt);
       join(feeders);
-      equipment.close();
       fetchers.shutdown();
+      // A site goes on working on a request that was broken off, while the next worker asks again.
+      boolean unusedEnded = fetchers.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+      equipment.close();
       if (!fetchers.awaitTermination(TIME_TO_FINISH.toMillis(), TimeUnit.MILLISECONDS)) {
         fetchers.shutdownNow();
       }

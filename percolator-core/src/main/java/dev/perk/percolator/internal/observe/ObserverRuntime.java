@@ -2,7 +2,9 @@ package dev.perk.percolator.internal.observe;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
+import dev.perk.percolator.Column;
 import dev.perk.percolator.Observer;
+import dev.perk.percolator.RowRange;
 import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.internal.txn.Compactions;
 import dev.perk.percolator.internal.txn.Protocol;
@@ -194,6 +196,11 @@ public final class ObserverRuntime implements Lane.Host, AutoCloseable {
       }
     }
     return (before == emptyAsOf || scan()) && parts.timestamps().lastCommit() == before;
+  }
+
+  /** Whether any of these rows has a notification for the column. */
+  public boolean isUnobserved(Column<?> column, RowRange rows) {
+    return !notifications.inRange(column, rows, 1).isEmpty();
   }
 
   private boolean isWorking() {

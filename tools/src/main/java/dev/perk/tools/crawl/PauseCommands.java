@@ -1,0 +1,70 @@
+package dev.perk.tools.crawl;
+
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import dev.perk.tools.cli.Client;
+import dev.perk.tools.cli.Target;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code perk pause} and {@code perk resume}. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public abstract sealed class PauseCommands implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "HOST", description = "Only these, each with its port if it has one.")
+  private List<String> hosts = new ArrayList<>();
+
+  @Mixin private Target target;
+
+  /** {@code perk pause}. */
+  @Command(
+      name = "pause",
+      description = "Holds fetching, so that the chain drains while search goes on.")
+  public static final class Pause extends PauseCommands {
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+      return send("/api/pause", "is paused until 'perk resume'.");
+    }
+  }
+
+  /** {@code perk resume}. */
+  @Command(
+      name = "resume",
+      description = "Ends a pause. For a host in trouble, tries it again now.")
+  public static final class Resume extends PauseCommands {
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+      return send("/api/resume", "goes on.");
+    }
+  }
+
+  final int send(String route, String outcome) throws IOException, InterruptedException {
+    List<Url> homes = hosts.stream().map(UrlParser::parse).toList();
+    PrintWriter out = spec.commandLine().getOut();
+    try (Client perk = target.connect(Target.Need.EXISTING_DATA)) {
+      if (homes.isEmpty()) {
+        perk.post(route, Map.of());
+        out.println("Fetching " + outcome);
+      }
+      for (Url home : homes) {
+        perk.post(route + "?host=" + Client.encode(home), Map.of());
+        out.println(
+            "Fetching from "
+                + home.authority()
+                + " "
+                + outcome.replace("resume'", "resume " + home.authority() + "'"));
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.perk.tools.crawl;
+
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import dev.perk.tools.cli.Client;
+import dev.perk.tools.cli.Target;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code perk refresh}. */
+@Command(
+    name = "refresh",
+    description =
+        "After a deploy: rereads the sitemaps, and revalidates every known page under a prefix.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class RefreshCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "PREFIX",
+      description = "The start of the URLs, such as https://example.org/docs/.")
+  private String typed;
+
+  @Mixin private Waiting waiting;
+  @Mixin private Target target;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Url prefix = UrlParser.parse(typed);
+
+    try (Client perk =
+        target.connect(waiting.isWanted() ? Target.Need.FETCHING : Target.Need.EXISTING_DATA)) {
+      perk.post("/api/refresh", Map.of("prefix", prefix));
+      if (waiting.isWanted()) {
+        waiting.await(perk, Map.of("prefix", prefix, "sitemaps", true));
+      }
+      String outcome =
+          waiting.isWanted()
+              ? "Refreshed"
+              : perk.openedTheFolder() ? "The next 'perk run' will refresh" : "Refreshing";
+      spec.commandLine().getOut().println(outcome + " the pages under " + prefix);
+    }
+    return 0;
+  }
+}

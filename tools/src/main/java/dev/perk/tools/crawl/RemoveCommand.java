@@ -1,0 +1,95 @@
+package dev.perk.tools.crawl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import dev.perk.tools.cli.Client;
+import dev.perk.tools.cli.Target;
+import dev.perk.tools.cli.Terminal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code perk remove}. */
+@Command(name = "remove", description = "Takes pages out of the index, and keeps them out.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class RemoveCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "URL")
+  private List<String> typed = new ArrayList<>();
+
+  @Option(names = "--prefix", description = "All the URLs that begin like these.")
+  private boolean prefix;
+
+  @Option(names = "--undo", description = "Let them back in.")
+  private boolean undo;
+
+  @Option(names = "--list", description = "Print what is being kept out.")
+  private boolean list;
+
+  @Option(names = "--json", description = "With --list, print the API's answer.")
+  private boolean json;
+
+  @Mixin private Target target;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (list != typed.isEmpty() || (list && undo)) {
+      throw new ParameterException(
+          spec.commandLine(),
+          list ? "--list takes no URL, and no --undo" : "Give a URL, or --list");
+    }
+    List<Url> urls = typed.stream().map(UrlParser::parse).distinct().toList();
+    try (Client perk = target.connect(Target.Need.EXISTING_DATA)) {
+      if (list) {
+        print(perk.get("/api/removals"));
+      } else {
+        change(perk, urls);
+      }
+    }
+    return 0;
+  }
+
+  private void change(Client perk, List<Url> urls) throws InterruptedException {
+    perk.post("/api/removals", Map.of("urls", urls, "prefix", prefix, "undo", undo));
+    if (!undo && !prefix) {
+      new Waiting().await(perk, Map.of("urls", urls));
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    for (Url url : urls) {
+      if (!undo && prefix) {
+        new Waiting().await(perk, Map.of("prefix", url));
+      }
+      String what = (prefix ? "all under " : "") + url;
+      if (undo) {
+        out.println("Let " + what + " back in, to be fetched again.");
+      } else {
+        out.println("Removed " + what);
+      }
+    }
+  }
+
+  private void print(JsonNode answer) {
+    PrintWriter out = spec.commandLine().getOut();
+    if (json) {
+      out.println(Terminal.json(answer));
+      return;
+    }
+    for (JsonNode removal : answer.path("removals")) {
+      out.println(
+          (removal.path("prefix").asBoolean() ? "prefix  " : "page    ")
+              + Terminal.plain(removal.path("url").asText()));
+    }
+  }
+}
