@@ -26,8 +26,8 @@ final class Spelling {
   private static final Analyzer FOLDING =
       chain(
           in -> new ArabicNormalizationFilter(new DecimalDigitFilter(new ASCIIFoldingFilter(in))));
-  private static final Analyzer STEMMING =
-      chain(in -> new ArabicStemFilter(new PorterStemFilter(in)));
+  private static final Analyzer ENGLISH_STEMS = chain(PorterStemFilter::new);
+  private static final Analyzer ARABIC_STEMS = chain(ArabicStemFilter::new);
 
   private Spelling() {}
 
@@ -43,7 +43,10 @@ final class Spelling {
 
   /** A name with underscores is not English, so it keeps its ending. */
   static String stem(String folded) {
-    return folded.length() < 4 || folded.indexOf('_') >= 0 ? folded : apply(STEMMING, folded);
+    if (folded.length() < 4 || folded.indexOf('_') >= 0) {
+      return folded;
+    }
+    return apply(isAscii(folded) ? ENGLISH_STEMS : ARABIC_STEMS, folded);
   }
 
   private static boolean isAscii(String word) {

@@ -1,7 +1,7 @@
 package dev.perk.serving.analysis;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -20,23 +20,24 @@ public final class TermStreams {
 
   /** Every term of running text, at the position of its word. */
   public static TokenStream running(Words words) {
-    return new Positioned(words, 0);
+    return new Positioned(words, 0, Set.of());
   }
 
   /** Every term of a text whose lines have nothing to do with each other. */
   public static TokenStream lines(Words words) {
-    return new Positioned(words, LINE_GAP);
+    return new Positioned(words, LINE_GAP, Set.of());
   }
 
-  /** Each distinct word once, unstemmed, as spelling and autocomplete offer it. */
-  public static TokenStream vocabulary(List<Words> texts) {
-    Set<Word> seen = new HashSet<>(1024);
-    for (Words words : texts) {
-      for (int i = 0; i < words.size(); i++) {
-        seen.add(words.get(i));
-      }
-    }
-    return of(seen.stream().map(Word::foldedBytes).toList());
+  /** The terms of a text, less those of words that are known; for a field without positions. */
+  public static TokenStream beyond(Set<Word> known, Words words) {
+    return new Positioned(words, 0, known);
+  }
+
+  /** Each word once, unstemmed, as spelling and autocomplete offer it. */
+  public static TokenStream vocabulary(Set<Word> words) {
+    List<BytesRef> terms = new ArrayList<>(words.size());
+    words.forEach(word -> terms.add(word.foldedBytes()));
+    return of(terms);
   }
 
   /** Just these terms. */
@@ -68,34 +69,47 @@ public final class TermStreams {
   private static final class Positioned extends Terms {
     private final Words words;
     private final int lineGap;
+    private final Set<Word> known;
+    private final boolean isFiltering;
     private int index;
     private int emitted;
 
-    Positioned(Words words, int lineGap) {
+    Positioned(Words words, int lineGap, Set<Word> known) {
       this.words = words;
       this.lineGap = lineGap;
+      this.known = known;
+      isFiltering = !known.isEmpty();
     }
 
     @Override
     public boolean incrementToken() {
       while (index < words.size()) {
-        BytesRef[] terms = words.get(index).terms();
+        Word word = words.get(index);
+        BytesRef[] terms = word.terms();
         int next = emitted++;
         if (next == 0) {
-          return emit(terms[0], lineGap > 0 && words.startsLine(index) ? lineGap : 1);
+          if (!isFiltering || !known.contains(word)) {
+            return emit(terms[0], lineGap > 0 && words.startsLine(index) ? lineGap : 1);
+          }
+          emitted = terms.length;
+          continue;
         }
         if (next < terms.length) {
           return emit(terms[next], 0);
         }
-        String extra;
-        if (next == terms.length) {
+        String extra = null;
+        if (next == terms.length && words.isBetweenSpaces(index)) {
+          index++;
+          emitted = 0;
+        } else if (next == terms.length) {
           extra = words.symbol(index);
         } else {
           extra = words.pair(index++);
           emitted = 0;
         }
         if (extra != null) {
-          return emit(new BytesRef(extra), 0);
+          // A stream may not begin with a step of 0.
+          return emit(new BytesRef(extra), isFiltering ? 1 : 0);
         }
       }
       return false;

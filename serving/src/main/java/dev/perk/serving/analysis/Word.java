@@ -16,6 +16,7 @@ public final class Word {
   private static final @Nullable Word[] RECENT = new Word[1 << 17];
 
   private final String written;
+  private final int hash;
   private final String folded;
   private final String stem;
   private final BytesRef foldedBytes;
@@ -23,6 +24,7 @@ public final class Word {
 
   private Word(String written) {
     this.written = written;
+    hash = written.hashCode();
     folded = Spelling.fold(written);
     stem = Spelling.stem(folded);
     List<String> all = new ArrayList<>(List.of(stem));
@@ -44,12 +46,23 @@ public final class Word {
     int slot = (hash * 0x9E3779B9) >>> 15;
     Word word = RECENT[slot];
     if (word == null
+        || word.hash != hash
         || word.written.length() != end - start
         || !text.startsWith(word.written, start)) {
       word = new Word(text.substring(start, end));
       RECENT[slot] = word;
     }
     return word;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other || (other instanceof Word word && written.equals(word.written));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 
   /** In lower case and without accents. */

@@ -17,7 +17,7 @@ public final class Words {
   private static final String BEFORE_SYMBOLS = "([{<\"'`“‘|/,=";
 
   private final String text;
-  private Word[] words;
+  private @Nullable Word[] words;
   private int[] bounds;
   private int size;
 
@@ -61,7 +61,6 @@ public final class Words {
       words = Arrays.copyOf(words, 2 * size);
       bounds = Arrays.copyOf(bounds, 4 * size);
     }
-    words[size] = Word.of(text, start, Math.min(end, start + LONGEST_WORD));
     bounds[2 * size] = start;
     bounds[2 * size + 1] = end;
     size++;
@@ -76,7 +75,23 @@ public final class Words {
   }
 
   public Word get(int index) {
-    return words[index];
+    Word word = words[index];
+    if (word == null) {
+      word = Word.of(text, start(index), Math.min(end(index), start(index) + LONGEST_WORD));
+      words[index] = word;
+    }
+    return word;
+  }
+
+  public void addTo(Set<Word> distinct) {
+    for (int i = 0; i < size; i++) {
+      distinct.add(get(i));
+    }
+  }
+
+  /** True of most words, which then have no {@link #pair} or {@link #symbol}. */
+  boolean isBetweenSpaces(int index) {
+    return charAt(bounds[2 * index] - 1) <= ' ' && charAt(bounds[2 * index + 1]) <= ' ';
   }
 
   public int start(int index) {
@@ -115,11 +130,11 @@ public final class Words {
     int gap = start(index + 1) - end;
     if (gap == 0) {
       return isUnspaced(index) && isUnspaced(index + 1)
-          ? words[index].folded() + words[index + 1].folded()
+          ? get(index).folded() + get(index + 1).folded()
           : null;
     }
     return (gap == 1 && text.charAt(end) == '.') || (gap == 2 && text.startsWith("::", end))
-        ? words[index].folded() + '.' + words[index + 1].folded()
+        ? get(index).folded() + '.' + get(index + 1).folded()
         : null;
   }
 
@@ -127,12 +142,12 @@ public final class Words {
   public @Nullable String symbol(int index) {
     int after = symbolsAfter(index);
     if (after > 0) {
-      return words[index].folded() + text.substring(end(index), end(index) + after);
+      return get(index).folded() + text.substring(end(index), end(index) + after);
     }
     int before = symbolsBefore(index);
     return before == 0
         ? null
-        : text.substring(start(index) - before, start(index)) + words[index].folded();
+        : text.substring(start(index) - before, start(index)) + get(index).folded();
   }
 
   /** How many characters after a word are part of its {@link #symbol}. */
@@ -160,7 +175,7 @@ public final class Words {
 
   /** Whether the word, or a part of it, is indexed under one of these terms. */
   public boolean hasTerm(int index, Set<BytesRef> terms) {
-    for (BytesRef term : words[index].terms()) {
+    for (BytesRef term : get(index).terms()) {
       if (terms.contains(term)) {
         return true;
       }
@@ -172,7 +187,7 @@ public final class Words {
   public String label(int first) {
     StringJoiner label = new StringJoiner(" ");
     for (int i = first; i < size; i++) {
-      label.add(words[i].stem());
+      label.add(get(i).stem());
     }
     return label.toString();
   }

@@ -76,6 +76,9 @@ final class BestHits {
         return;
       }
     } else {
+      if (scorer.roughCeiling(doc) < bar) {
+        return;
+      }
       double ceiling = scorer.ceiling(doc);
       if (ceiling < bar) {
         return;

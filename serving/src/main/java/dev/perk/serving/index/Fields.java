@@ -12,7 +12,9 @@ final class Fields {
   static final String ADDRESS = "address";
 
   // Terms, without.
-  static final String SURROUNDINGS = "surroundings";
+  /** Whatever finds the page and is not in its main text, menus included. It is not scored. */
+  static final String ELSEWHERE = "elsewhere";
+
   static final String VOCABULARY = "vocabulary";
   static final String LABELS = "labels";
   static final String HOST = "host";

@@ -19,6 +19,8 @@ final class Matching {
   private static final List<String> ALL_WORDS =
       List.of(Fields.TEXT, Fields.TITLE, Fields.HEADINGS, Fields.ANCHORS, Fields.ADDRESS);
 
+  private static final List<String> ALL_TERMS = List.of(Fields.TEXT, Fields.ELSEWHERE);
+
   private Matching() {}
 
   static Query of(ParsedQuery query) {
@@ -55,13 +57,9 @@ final class Matching {
     if (phrase.inTitle()) {
       return new PhraseQuery(Fields.TITLE, terms);
     }
+    List<String> fields = excluding ? OWN_WORDS : terms.length == 1 ? ALL_TERMS : ALL_WORDS;
     BooleanQuery.Builder anywhere = new BooleanQuery.Builder();
-    for (String field : excluding ? OWN_WORDS : ALL_WORDS) {
-      anywhere.add(new PhraseQuery(field, terms), Occur.SHOULD);
-    }
-    if (terms.length == 1 && !excluding) {
-      anywhere.add(new TermQuery(new Term(Fields.SURROUNDINGS, terms[0])), Occur.SHOULD);
-    }
+    fields.forEach(field -> anywhere.add(new PhraseQuery(field, terms), Occur.SHOULD));
     return anywhere.build();
   }
 

@@ -6,6 +6,7 @@ import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,13 @@ final class Occurrences {
   private int[] positions = NONE;
   private int positionsOf = -1;
 
+  // Copies of the postings' state, since most questions can be answered without moving them.
+  private int current;
+  private int countInCurrent;
+
   private Occurrences(@Nullable PostingsEnum postings) {
     this.postings = postings;
+    current = postings == null ? DocIdSetIterator.NO_MORE_DOCS : -1;
   }
 
   /** One for each term, in the same order. */
@@ -37,13 +43,26 @@ final class Occurrences {
     return all;
   }
 
+  boolean isExhausted() {
+    return current == DocIdSetIterator.NO_MORE_DOCS;
+  }
+
   boolean isIn(int doc) throws IOException {
-    return postings != null
-        && (postings.docID() < doc ? postings.advance(doc) : postings.docID()) == doc;
+    if (current < doc) {
+      moveTo(doc);
+    }
+    return current == doc;
   }
 
   int count(int doc) throws IOException {
-    return postings != null && isIn(doc) ? postings.freq() : 0;
+    return isIn(doc) ? countInCurrent : 0;
+  }
+
+  private void moveTo(int doc) throws IOException {
+    if (postings != null) {
+      current = current == doc - 1 ? postings.nextDoc() : postings.advance(doc);
+      countInCurrent = isExhausted() ? 0 : postings.freq();
+    }
   }
 
   /** The first {@link #count} elements are the positions, in order. */

@@ -8,6 +8,7 @@ import dev.perk.observers.page.Url;
 import dev.perk.observers.shard.IndexedPage;
 import dev.perk.observers.shard.Standing;
 import dev.perk.serving.analysis.TermStreams;
+import dev.perk.serving.analysis.Word;
 import dev.perk.serving.analysis.Words;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -15,7 +16,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.DoubleDocValuesField;
@@ -45,6 +48,8 @@ final class PageDocument {
   private final List<Field> fields = new ArrayList<>();
   private final List<BytesRef> labels = new ArrayList<>();
 
+  private final Set<Word> inMainText = new HashSet<>(1024);
+
   private PageDocument() {}
 
   static List<Field> of(IndexedPage page, Card card) throws IOException {
@@ -68,15 +73,18 @@ final class PageDocument {
   private void addText(Text text) {
     Words title = Words.of(text.title());
     Words main = Words.of(text.main());
-    Words description = Words.of(text.description());
-    fields.add(new TextField(Fields.TITLE, TermStreams.running(title)));
+    main.addTo(inMainText);
     fields.add(new TextField(Fields.TEXT, TermStreams.running(main)));
-    Words headings = Words.of(String.join("\n", text.headings()) + "\n" + text.description());
-    fields.add(new TextField(Fields.HEADINGS, TermStreams.lines(headings)));
-    Words surroundings = Words.of(text.surroundings());
-    fields.add(new Field(Fields.SURROUNDINGS, TermStreams.running(surroundings), TERMS_ONLY));
-    List<Words> spoken = List.of(title, main, description);
-    fields.add(new Field(Fields.VOCABULARY, TermStreams.vocabulary(spoken), TERMS_ONLY));
+    fields.add(new TextField(Fields.TITLE, TermStreams.running(title)));
+    addElsewhere(title);
+    addLines(Fields.HEADINGS, String.join("\n", text.headings()) + "\n" + text.description());
+    addElsewhere(Words.of(text.surroundings()));
+    Set<Word> alsoSpoken = new HashSet<>();
+    title.addTo(alsoSpoken);
+    Words.of(text.description()).addTo(alsoSpoken);
+    for (Set<Word> words : List.of(inMainText, alsoSpoken)) {
+      fields.add(new Field(Fields.VOCABULARY, TermStreams.vocabulary(words), TERMS_ONLY));
+    }
     addKeyword(Fields.LANGUAGE, text.language());
 
     addLabel(Label.TITLE, text.title());
@@ -85,6 +93,16 @@ final class PageDocument {
     if (text.snippetAllowed()) {
       addPassages(main);
     }
+  }
+
+  private void addLines(String field, String lines) {
+    Words words = Words.of(lines);
+    fields.add(new TextField(field, TermStreams.lines(words)));
+    addElsewhere(words);
+  }
+
+  private void addElsewhere(Words words) {
+    fields.add(new Field(Fields.ELSEWHERE, TermStreams.beyond(inMainText, words), TERMS_ONLY));
   }
 
   private void addHeading(String heading) {
@@ -114,7 +132,7 @@ final class PageDocument {
       lines.append((anchor.text() + "\n").repeat(Math.min(anchor.weight(), MOST_ANCHOR_REPEATS)));
       addLabel(Label.ANCHOR, anchor.text());
     }
-    fields.add(new TextField(Fields.ANCHORS, TermStreams.lines(Words.of(lines.toString()))));
+    addLines(Fields.ANCHORS, lines.toString());
   }
 
   private void addAddress(Url url) {
@@ -130,8 +148,7 @@ final class PageDocument {
 
     String path = FILE_ENDING.matcher(decode(url.pathAndQuery())).replaceFirst("");
     boolean named = Character.isLetter(host.charAt(host.length() - 1));
-    Words address = Words.of(named ? host + "\n" + path : path);
-    fields.add(new TextField(Fields.ADDRESS, TermStreams.lines(address)));
+    addLines(Fields.ADDRESS, named ? host + "\n" + path : path);
     addLabel(Label.FILE_NAME, path.substring(path.lastIndexOf('/') + 1));
   }
 

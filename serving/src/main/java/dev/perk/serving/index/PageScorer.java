@@ -19,8 +19,10 @@ import org.apache.lucene.index.LeafReader;
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box a dozen numbers for every match.
 final class PageScorer {
   private static final Signal[] SIGNALS = Signal.values();
+  private static final Label[] LABELS = Label.values();
   private static final double DAY_MILLIS = (double) Duration.ofDays(1).toMillis();
   private static final int NEAR = 5;
+  private static final double MOST_BREVITY = 1.5;
 
   /** Lets a query with no words, such as {@code site:example.org}, sort by the factors. */
   private static final double BASE_POINTS = 1e-6;
@@ -32,7 +34,7 @@ final class PageScorer {
   private final Occurrences[] headings;
   private final Occurrences[] anchors;
   private final Occurrences[] address;
-  private final Occurrences[] surroundings;
+  private final RoughCeiling rough;
   private final Occurrences[] spellings;
   private final Occurrences[] labels;
   private final double[] parts = new double[SIGNALS.length];
@@ -51,9 +53,26 @@ final class PageScorer {
     headings = Occurrences.of(segment, Fields.HEADINGS, ranking.terms);
     anchors = Occurrences.of(segment, Fields.ANCHORS, ranking.terms);
     address = Occurrences.of(segment, Fields.ADDRESS, ranking.terms);
-    surroundings = Occurrences.of(segment, Fields.SURROUNDINGS, ranking.terms);
     spellings = Occurrences.of(segment, Fields.VOCABULARY, ranking.spellings);
     labels = Occurrences.of(segment, Fields.LABELS, ranking.labels);
+    rough = new RoughCeiling(ranking, text, 4 * text.length + labels.length);
+    rough.allowFor(title, Weights.TITLE * MOST_BREVITY, Weights.NEAR_IN_TITLE);
+    rough.allowFor(headings, Weights.HEADINGS, Weights.NEAR_IN_HEADINGS);
+    rough.allowFor(anchors, Weights.ANCHORS, Weights.NEAR_IN_ANCHORS);
+    rough.allowFor(address, Weights.URL, 0);
+    for (Label kind : LABELS) {
+      rough.allowFor(labels[kind.ordinal()], kind.weight * ranking.wholeWorth);
+    }
+  }
+
+  /** At least {@link #ceiling}, and much quicker to find. */
+  double roughCeiling(int document) throws IOException {
+    return rough.of(document, textHalf(document));
+  }
+
+  private double textHalf(int document) throws IOException {
+    return Weights.TEXT_HALF
+        + Weights.TEXT_LENGTH * values.textLength(document) / ranking.averageLength;
   }
 
   /** Moves to a document, and says the most that it can score. */
@@ -92,17 +111,15 @@ final class PageScorer {
   }
 
   private void scoreWords() throws IOException {
-    textHalf =
-        Weights.TEXT_HALF + Weights.TEXT_LENGTH * values.textLength(doc) / ranking.averageLength;
+    textHalf = textHalf(doc);
     headingsHalf = Weights.HEADINGS_HALF + Weights.HEADINGS_LENGTH * values.headingsLength(doc);
     anchorsHalf = Weights.ANCHORS_HALF + Weights.ANCHORS_LENGTH * values.anchorsLength(doc);
     set(Signal.TEXT, Weights.TEXT * repeated(text, textHalf));
-    double brevity = 1.5 - saturate(values.titleLength(doc), Weights.TITLE_WORDS);
+    double brevity = MOST_BREVITY - saturate(values.titleLength(doc), Weights.TITLE_WORDS);
     set(Signal.TITLE, Weights.TITLE * brevity * present(title, ranking.worth));
     set(Signal.HEADINGS, Weights.HEADINGS * repeated(headings, headingsHalf));
     set(Signal.ANCHORS, Weights.ANCHORS * repeated(anchors, anchorsHalf));
     set(Signal.URL, Weights.URL * present(address, ranking.worth));
-    set(Signal.SURROUNDINGS, Weights.SURROUNDINGS * present(surroundings, ranking.worth));
   }
 
   private double repeated(Occurrences[] field, double half) throws IOException {
@@ -123,19 +140,15 @@ final class PageScorer {
   }
 
   private double label() throws IOException {
-    double own =
-        Math.max(
-            label(Label.TITLE, Weights.IS_TITLE),
-            Math.max(
-                label(Label.TITLE_PART, Weights.IS_TITLE_PART),
-                label(Label.HEADING, Weights.IS_HEADING)));
-    return Math.max(own, label(Label.DEFINED_NAME, Weights.IS_DEFINED))
-        + label(Label.ANCHOR, Weights.IS_ANCHOR)
-        + label(Label.FILE_NAME, Weights.IS_FILE_NAME);
-  }
-
-  private double label(Label kind, double weight) throws IOException {
-    return labels[kind.ordinal()].isIn(doc) ? weight : 0;
+    double inPage = 0;
+    double outside = 0;
+    for (Label kind : LABELS) {
+      if (labels[kind.ordinal()].isIn(doc)) {
+        inPage = Math.max(inPage, kind.isInPage() ? kind.weight : 0);
+        outside += kind.isInPage() ? 0 : kind.weight;
+      }
+    }
+    return inPage + outside;
   }
 
   private boolean hasSymbol() throws IOException {

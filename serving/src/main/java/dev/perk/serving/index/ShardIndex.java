@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** A shard's index, open for writing. For one thread; the views that it gives are for many. */
 public final class ShardIndex implements Closeable {
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   private static final Logger LOG = LoggerFactory.getLogger(ShardIndex.class);
   private static final int BUFFER_MB = 32;
@@ -56,6 +56,7 @@ public final class ShardIndex implements Closeable {
               directory,
               new IndexWriterConfig()
                   .setOpenMode(mode)
+                  .setCodec(new PlainStoreCodec())
                   .setRAMBufferSizeMB(BUFFER_MB)
                   .setMaxFullFlushMergeWaitMillis(0)
                   .setCommitOnClose(false));

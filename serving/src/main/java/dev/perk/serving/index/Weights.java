@@ -14,7 +14,6 @@ final class Weights {
   static final double ANCHORS = 0.45;
   static final double ANCHORS_HALF = 1.0;
   static final double ANCHORS_LENGTH = 0.005;
-  static final double SURROUNDINGS = 0.03;
   static final double SPELLING = 0.15;
   static final double PAIR = 0.35;
 
@@ -23,13 +22,6 @@ final class Weights {
   static final double NEAR_IN_TITLE = 0.3;
   static final double NEAR_IN_HEADINGS = 0.3;
   static final double NEAR_IN_ANCHORS = 0.3;
-
-  static final double IS_TITLE = 1.5;
-  static final double IS_TITLE_PART = 1.2;
-  static final double IS_HEADING = 0.8;
-  static final double IS_DEFINED = 0.8;
-  static final double IS_ANCHOR = 0.4;
-  static final double IS_FILE_NAME = 0.4;
 
   static final double RANK = 0.3;
   static final double RANK_SATURATION = 1.0;

@@ -74,7 +74,7 @@ public final class LocalReplica implements Replica, Inventory {
 
   @Override
   public void forEachPage(Consumer<HeldPage> sink) {
-    ask(
+    read(
         view -> {
           view.forEachPage(sink);
           return view;
@@ -107,6 +107,10 @@ public final class LocalReplica implements Replica, Inventory {
   }
 
   private <T> T ask(Question<T> question) {
+    return Cores.inTurn(() -> read(question));
+  }
+
+  private <T> T read(Question<T> question) {
     ShardView view =
         current
             .retain()

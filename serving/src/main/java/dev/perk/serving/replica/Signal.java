@@ -10,7 +10,6 @@ public enum Signal {
   HEADINGS,
   URL,
   ANCHORS,
-  SURROUNDINGS,
   /** Neighbours in the query stand together in the page. */
   PROXIMITY,
   /** The query is all that a title, heading, anchor or file name says. */
