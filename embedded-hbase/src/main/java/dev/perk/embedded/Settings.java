@@ -117,10 +117,9 @@ final class Settings {
     conf.setFloat("hbase.regionserver.global.memstore.size", 0.2f);
     conf.setFloat("hfile.block.cache.size", 0.15f);
     conf.setInt("hbase.hregion.memstore.flush.size", 64 * MB);
-    // Each store holds a chunk at least, and pooled chunks never go back to the application.
-    conf.setInt("hbase.hregion.memstore.mslab.chunksize", MB / 4);
-    conf.setInt("hbase.hregion.memstore.mslab.max.allocation", MB / 16);
-    conf.setFloat("hbase.hregion.memstore.chunkpool.maxsize", 0.25f);
+    // Cells in pooled chunks are slower to compare, and the chunks never go back to the
+    // application.
+    conf.setBoolean("hbase.hregion.memstore.mslab.enabled", false);
     conf.setInt("hbase.regionserver.handler.count", Math.max(8, Math.min(30, 2 * cores)));
     conf.setInt("hbase.ipc.server.max.callqueue.length", 2_000);
     conf.setInt("hbase.regionserver.metahandler.count", 6);

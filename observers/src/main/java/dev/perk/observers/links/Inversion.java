@@ -1,81 +1,80 @@
 package dev.perk.observers.links;
 
-import dev.perk.observers.page.Link;
 import dev.perk.observers.page.Outlet;
 import dev.perk.observers.page.Pages;
-import dev.perk.observers.page.Url;
+import dev.perk.percolator.ExportLog;
 import dev.perk.percolator.Queue;
+import dev.perk.percolator.Signal;
 import dev.perk.percolator.Transaction;
-import dev.perk.percolator.packed.PackedEditor;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 
-/** The observer at a link's target: records each link, and keeps the tallies of them right. */
+/**
+ * The observer at a link's target: records each link, and keeps the tallies of them right.
+ *
+ * <p>On a very large site, a batch of links is spread over more blocks than fit in memory. What
+ * does not fit spills, sorted and in slices, to a log that later runs work through. While that
+ * holds anything, new batches go behind it, so changes apply in order and the maps have one writer.
+ */
 public final class Inversion {
   public static final Queue<LinkUpdate> QUEUE =
       Queue.named("inversion", Pages.PARTITIONS, LinkUpdate.CODEC);
+  public static final Signal SPILLED = Pages.DERIVED.signal("spilled");
+
+  private static final int MOST_BLOCKS = 400;
+  private static final int MOST_SLICES = 200;
+  private static final int SLICE = 1000;
+  private static final String SPILL_ROW = "spill:/";
 
   private final Outlet anchorsChanged;
+  private final int mostBlocks;
 
   /** Tells of a target only when what an index would hold of it may have changed. */
   public Inversion(Outlet anchorsChanged) {
-    this.anchorsChanged = anchorsChanged;
+    this(anchorsChanged, MOST_BLOCKS);
   }
 
-  private record Change(Url source, Url target, Optional<Inlink> link) {}
+  Inversion(Outlet anchorsChanged, int mostBlocks) {
+    this.anchorsChanged = anchorsChanged;
+    this.mostBlocks = mostBlocks;
+  }
 
   public void handle(Transaction tx, int partition, List<LinkUpdate> updates) {
-    Map<String, Change> changes = newestByKey(updates);
-    Tallies tallies = new Tallies();
-    Set<Url> stale = new LinkedHashSet<>();
-    try (PackedEditor<Inlink> links = Inlinks.LINKS.edit(tx, partition)) {
-      links.prefetch(changes.keySet());
-      changes.forEach(
-          (key, change) -> {
-            Optional<Inlink> old = links.get(key);
-            if (old.filter(Inlink::redirect).isPresent()
-                || change.link.filter(Inlink::redirect).isPresent()) {
-              stale.add(change.target);
-            }
-            if (!old.equals(change.link)) {
-              change.link.ifPresentOrElse(link -> links.put(key, link), () -> links.remove(key));
-              old.ifPresent(link -> tallies.add(change.source, change.target, link, -1));
-              change.link.ifPresent(link -> tallies.add(change.source, change.target, link, 1));
-            }
-          });
+    ExportLog<List<LinkChange>> spill = spillOf(partition);
+    boolean spilling = spill.head(tx) > spill.trimmed(tx);
+    InversionRun run = new InversionRun(tx, partition);
+    List<LinkChange> changes = LinkChange.newestIn(updates);
+    for (int from = 0; from < changes.size(); from += SLICE) {
+      List<LinkChange> slice = changes.subList(from, Math.min(from + SLICE, changes.size()));
+      spilling |= run.blocksHeld() >= mostBlocks;
+      if (spilling) {
+        spill.append(tx, slice);
+        tx.signal(SPILL_ROW + partition, SPILLED);
+      } else {
+        run.apply(slice);
+      }
     }
-    tallies.store(tx, partition, stale::add);
-    stale.forEach(target -> anchorsChanged.send(tx, target));
+    run.finish().forEach(target -> anchorsChanged.send(tx, target));
   }
 
-  /** In order of key, which is the order in which a packed map is quickest to change. */
-  private static Map<String, Change> newestByKey(List<LinkUpdate> updates) {
-    Map<Url, List<Change>> byTarget = new HashMap<>();
-    Consumer<Change> collect =
-        change -> byTarget.computeIfAbsent(change.target, url -> new ArrayList<>()).add(change);
-    // The sort is stable, so one source's updates stay in the order in which they were sent.
-    for (LinkUpdate update :
-        updates.stream().sorted(Comparator.comparing(LinkUpdate::source)).toList()) {
-      for (Url target : update.withdrawn()) {
-        collect.accept(new Change(update.source(), target, Optional.empty()));
+  public void handleSpilled(Transaction tx, List<String> rows) {
+    for (String row : rows) {
+      int partition = Integer.parseInt(row.substring(SPILL_ROW.length()));
+      ExportLog<List<LinkChange>> spill = spillOf(partition);
+      InversionRun run = new InversionRun(tx, partition);
+      long done = spill.trimmed(tx);
+      long head = spill.head(tx);
+      long last = Math.min(head, done + MOST_SLICES);
+      while (done < last && run.blocksHeld() < mostBlocks) {
+        run.apply(spill.read(tx, done++, 1).get(0).value());
       }
-      for (Link link : update.present().links()) {
-        Inlink inlink = new Inlink(update.present().redirect(), link.texts());
-        collect.accept(new Change(update.source(), link.target(), Optional.of(inlink)));
+      run.finish().forEach(target -> anchorsChanged.send(tx, target));
+      if (spill.trim(tx, done) < head) {
+        tx.signal(row, SPILLED);
       }
     }
-    Map<String, Change> changes = new LinkedHashMap<>();
-    byTarget.entrySet().stream()
-        .sorted(Map.Entry.comparingByKey())
-        .forEach(to -> to.getValue().forEach(c -> changes.put(Keys.link(c.target, c.source), c)));
-    return changes;
+  }
+
+  private static ExportLog<List<LinkChange>> spillOf(int partition) {
+    return ExportLog.named("spill" + partition, LinkChange.LIST_CODEC);
   }
 }

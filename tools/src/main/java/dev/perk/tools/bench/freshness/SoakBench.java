@@ -96,14 +96,14 @@ public final class SoakBench implements Callable<Integer> {
   private static Idle idle(PerkProcess perk) throws IOException, InterruptedException {
     perk.awaitIdle();
     Thread.sleep(IDLING.toMillis());
-    double calls = perk.metric("percolator_hbase_calls_total");
-    double cells = perk.metric("percolator_hbase_cells_read_total");
+    double calls = perk.metric("perk_hbase_calls");
+    double cells = perk.metric("perk_hbase_cells_read");
     double cpu = perk.cpuSeconds();
     Thread.sleep(IDLING.toMillis());
     long seconds = IDLING.toSeconds();
     return new Idle(
         Figures.rounded((perk.cpuSeconds() - cpu) / seconds),
-        Figures.rounded((perk.metric("percolator_hbase_calls_total") - calls) / seconds),
-        Figures.rounded((perk.metric("percolator_hbase_cells_read_total") - cells) / seconds));
+        Figures.rounded((perk.metric("perk_hbase_calls") - calls) / seconds),
+        Figures.rounded((perk.metric("perk_hbase_cells_read") - cells) / seconds));
   }
 }

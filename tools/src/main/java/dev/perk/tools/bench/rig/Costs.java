@@ -32,9 +32,9 @@ public record Costs(
         Figures.rounded(perk.startSeconds()),
         Figures.rounded(seconds),
         Figures.rounded(perk.cpuSeconds() - cpuBefore),
-        Figures.rounded(perk.metric("percolator_hbase_calls_total") / pages),
-        Figures.rounded(perk.metric("percolator_hbase_cells_read_total") / pages),
-        Figures.rounded(perk.metric("percolator_hbase_cells_written_total") / pages),
+        Figures.rounded(perk.metric("perk_hbase_calls") / pages),
+        Figures.rounded(perk.metric("perk_hbase_cells_read") / pages),
+        Figures.rounded(perk.metric("perk_hbase_cells_written") / pages),
         0,
         perk.peakResidentMegabytes().orElse(null));
   }

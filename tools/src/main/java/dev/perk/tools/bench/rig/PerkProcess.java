@@ -138,7 +138,7 @@ public final class PerkProcess implements AutoCloseable {
     try (InputStream in = client.open("/metrics").getInputStream()) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .lines()
-          .filter(line -> line.startsWith(name + " ") || line.startsWith(name + "{"))
+          .filter(line -> line.matches(name + "(_total)?[ {].*"))
           .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)))
           .reduce(Double::sum)
           .orElseThrow(() -> new CommandFailure("Perk has no metric " + name + "."));

@@ -105,8 +105,7 @@ public final class ScaleBench implements Callable<Integer> {
 
   private static ChangeCost spent(PerkProcess perk) throws IOException {
     return new ChangeCost(
-        perk.metric("percolator_hbase_calls_total"),
-        perk.metric("percolator_hbase_cells_read_total")
-            + perk.metric("percolator_hbase_cells_written_total"));
+        perk.metric("perk_hbase_calls"),
+        perk.metric("perk_hbase_cells_read") + perk.metric("perk_hbase_cells_written"));
   }
 }

@@ -1,0 +1,102 @@
+package dev.perk.observers.links;
+
+import static dev.perk.observers.ChainRig.link;
+import static dev.perk.observers.ChainRig.url;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.perk.observers.page.Anchor;
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.MiniCluster;
+import dev.perk.percolator.Observer;
+import dev.perk.percolator.Percolator;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class InversionTest {
+  private static final Url HUB = url("big.test/hub");
+
+  private final MetricRegistry metrics = new MetricRegistry();
+
+  @Test
+  void changesThatSpillApplyInTheOrderInWhichTheyWereSent() {
+    List<Url> targets = IntStream.range(0, 5000).mapToObj(i -> url("big.test/" + i)).toList();
+    Url source = url("big.test/index");
+    try (Percolator store = open(new Inversion((tx, url) -> {}, 1))) {
+      Outlinks before = Outlinks.NONE;
+      for (String text : List.of("first", "second", "third", "last")) {
+        List<Url> linked = text.equals("last") ? targets.subList(0, 4000) : targets;
+        Outlinks old = before;
+        Outlinks now = new Outlinks(false, linked.stream().map(to -> link(to, text)).toList());
+        store.transact(tx -> send(tx, source, old, now));
+        before = now;
+      }
+      settle(store);
+
+      assertThat(metrics.meter("percolator.observer.spilled.handled").getCount()).isPositive();
+      try (Snapshot snapshot = store.snapshot()) {
+        Inlinks inlinks = new Inlinks(snapshot);
+        assertThat(inlinks.anchors(targets)).containsExactly(new Anchor("last", 1));
+        assertThat(targets.stream().mapToLong(inlinks::count).sum()).isEqualTo(4000);
+      }
+    }
+  }
+
+  @Test
+  void oneMoreLinkToAPageWithAHundredThousandCostsWhatAnyLinkDoes() {
+    try (Percolator store = open(new Inversion((tx, url) -> {}))) {
+      for (int batch = 0; batch < 25; batch++) {
+        int first = batch * 4000;
+        store.transact(tx -> IntStream.range(first, first + 4000).forEach(i -> linkTo(tx, i, HUB)));
+      }
+      settle(store);
+
+      long toAnyPage = cellsWrittenByOneLink(store, 100_000, url("big.test/other"));
+      long toTheHub = cellsWrittenByOneLink(store, 100_001, HUB);
+
+      assertThat(toTheHub).isLessThanOrEqualTo(2 * toAnyPage);
+      try (Snapshot snapshot = store.snapshot()) {
+        assertThat(new Inlinks(snapshot).count(HUB)).isEqualTo(100_001);
+        assertThat(new Inlinks(snapshot).to(HUB).count()).isEqualTo(100_001);
+      }
+    }
+  }
+
+  private long cellsWrittenByOneLink(Percolator store, int source, Url target) {
+    long before = metrics.counter("percolator.hbase.cells.written").getCount();
+    store.transact(tx -> linkTo(tx, source, target));
+    settle(store);
+    return metrics.counter("percolator.hbase.cells.written").getCount() - before;
+  }
+
+  private static void linkTo(Transaction tx, int source, Url target) {
+    List<Link> links = List.of(link(target, "home"));
+    send(tx, url("big.test/page/" + source), Outlinks.NONE, new Outlinks(false, links));
+  }
+
+  private static void send(Transaction tx, Url source, Outlinks before, Outlinks after) {
+    LinkUpdate.between(source, before, after)
+        .forEach((partition, update) -> tx.send(Inversion.QUEUE, partition, update));
+  }
+
+  private Percolator open(Inversion inversion) {
+    return MiniCluster.builder()
+        .metrics(metrics)
+        .tables(Pages.DERIVED)
+        .observers(
+            Observer.ofQueue("inversion", Inversion.QUEUE, inversion::handle).inBatchesOf(1),
+            Observer.ofSignal("spilled", Inversion.SPILLED, inversion::handleSpilled))
+        .open();
+  }
+
+  private static void settle(Percolator store) {
+    await().atMost(Duration.ofMinutes(1)).until(store::isIdle);
+  }
+}
