@@ -12,7 +12,7 @@ import dev.perk.schema.Family;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +26,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
@@ -41,6 +42,8 @@ public final class HBaseCellStore implements CellStore {
   private final Connection connection;
   private final String namespace;
   private final Map<String, TableName> names = new ConcurrentHashMap<>();
+  // The client's own cache of regions costs microseconds, and is asked about every cell.
+  private final Map<String, RegionInfo> lastRegions = new ConcurrentHashMap<>();
   private final Counter calls;
   private final Counter cellsRead;
   private final Counter cellsWritten;
@@ -55,50 +58,33 @@ public final class HBaseCellStore implements CellStore {
 
   @Override
   public List<List<RawCell>> read(List<Read> requests) {
-    Map<String, List<Integer>> indexesByTable = new LinkedHashMap<>();
-    List<List<RawCell>> answers = new ArrayList<>(requests.size());
-    for (int i = 0; i < requests.size(); i++) {
-      answers.add(List.of());
-      indexesByTable.computeIfAbsent(requests.get(i).cell().table(), t -> new ArrayList<>()).add(i);
-    }
-    indexesByTable.forEach(
-        (table, indexes) -> {
-          Result[] results = get(table, indexes.stream().map(requests::get).toList());
-          for (int i = 0; i < results.length; i++) {
-            int index = indexes.get(i);
-            answers.set(index, versions(requests.get(index).cell(), results[i]));
-          }
-        });
+    cellsRead.inc(requests.size());
+    List<List<RawCell>> answers = new ArrayList<>(Collections.nCopies(requests.size(), List.of()));
+    RowGet.of(requests)
+        .forEach(
+            (table, gets) -> {
+              Result[] results = get(table, gets);
+              for (int i = 0; i < results.length; i++) {
+                gets.get(i).answer(results[i], answers);
+              }
+            });
     return answers;
   }
 
-  private Result[] get(String name, List<Read> requests) {
+  private Result[] get(String name, List<RowGet> rows) {
     calls.inc();
-    cellsRead.inc(requests.size());
-    try (Table table = connection.getTable(tableName(name))) {
-      List<Get> gets = new ArrayList<>(requests.size());
-      for (Read read : requests) {
-        gets.add(
-            new Get(read.cell().rowBytes())
-                .addColumn(read.family().bytes(), read.cell().columnBytes())
-                .setTimeRange(read.from(), read.before())
-                .readVersions(read.versions()));
+    Object region = regionOf(rows.get(0).firstCell());
+    boolean oneRegion = rows.stream().allMatch(row -> regionOf(row.firstCell()).equals(region));
+    try (Table table =
+        connection.getTable(tableName(name), oneRegion ? SameThread.EXECUTOR : null)) {
+      List<Get> gets = new ArrayList<>(rows.size());
+      for (RowGet row : rows) {
+        gets.add(row.toGet());
       }
       return table.get(gets);
     } catch (IOException | RuntimeException e) {
       throw unavailable("read " + name, e);
     }
-  }
-
-  private static List<RawCell> versions(CellAddress address, Result result) {
-    if (result.isEmpty()) {
-      return List.of();
-    }
-    List<RawCell> versions = new ArrayList<>(result.size());
-    for (Cell cell : result.rawCells()) {
-      versions.add(new RawCell(address, cell.getTimestamp(), CellUtil.cloneValue(cell)));
-    }
-    return versions;
   }
 
   @Override
@@ -187,6 +173,7 @@ public final class HBaseCellStore implements CellStore {
   private void forgetRegions(String table) {
     try (RegionLocator locator = connection.getRegionLocator(tableName(table))) {
       locator.clearRegionLocationCache();
+      lastRegions.remove(table);
     } catch (IOException e) {
       throw unavailable("find the regions of " + table, e);
     }
@@ -194,8 +181,15 @@ public final class HBaseCellStore implements CellStore {
 
   @Override
   public Object regionOf(CellAddress cell) {
+    byte[] row = cell.rowBytes();
+    RegionInfo last = lastRegions.get(cell.table());
+    if (last != null && last.containsRow(row)) {
+      return last.getEncodedName();
+    }
     try (RegionLocator locator = connection.getRegionLocator(tableName(cell.table()))) {
-      return locator.getRegionLocation(cell.rowBytes()).getRegion().getEncodedName();
+      RegionInfo region = locator.getRegionLocation(row).getRegion();
+      lastRegions.put(cell.table(), region);
+      return region.getEncodedName();
     } catch (IOException | RuntimeException e) {
       throw unavailable("find the regions of " + cell.table(), e);
     }
