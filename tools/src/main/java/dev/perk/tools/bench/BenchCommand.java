@@ -9,6 +9,7 @@ import dev.perk.tools.bench.freshness.SoakBench;
 import dev.perk.tools.bench.scale.ScaleBench;
 import dev.perk.tools.bench.search.RankingBench;
 import dev.perk.tools.bench.search.SearchBench;
+import dev.perk.tools.bench.transactions.TransactionsBench;
 import picocli.CommandLine.Command;
 
 /** The list of benchmarks. */
@@ -26,5 +27,6 @@ import picocli.CommandLine.Command;
       ScaleBench.class,
       SearchBench.class,
       SoakBench.class,
+      TransactionsBench.class,
     })
 public final class BenchCommand {}
