@@ -23,6 +23,7 @@
     <module>timestamp-oracle</module>
     <module>embedded-hbase</module>
     <module>percolator-core</module>
+    <module>examples/word-count</module>
     <module>observers</module>
     <module>serving</module>
     <module>tools</module>
@@ -487,6 +488,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The benchmark's peer, which peers/omid/run builds. -->
+    <profile>
+      <id>omid</id>
+      <modules>
+        <module>peers/omid</module>
+      </modules>
     </profile>
   </profiles>
 </project>

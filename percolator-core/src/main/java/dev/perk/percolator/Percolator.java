@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Percolator implements AutoCloseable {
+  private static final long IDLE_POLL_MILLIS = 20;
   private static final long FIRST_BACKOFF_MICROS = 1_000;
   private static final long LONGEST_BACKOFF_MICROS = 200_000;
 
@@ -135,6 +136,18 @@ public final class Percolator implements AutoCloseable {
   /** Whether there was a moment during this call when no observer, in any process, had work. */
   public boolean isIdle() {
     return isIdleAnd(snapshot -> true);
+  }
+
+  /** Waits until {@link #isIdle}, and returns false if the time runs out first. */
+  public boolean awaitIdle(Duration timeout) throws InterruptedException {
+    Instant deadline = Instant.now().plus(timeout);
+    while (!isIdle()) {
+      if (Instant.now().isAfter(deadline)) {
+        return false;
+      }
+      Thread.sleep(IDLE_POLL_MILLIS);
+    }
+    return true;
   }
 
   /** As {@link #isIdle}, with a condition on the data that held at that same moment. */
