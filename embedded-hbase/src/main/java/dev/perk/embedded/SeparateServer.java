@@ -1,6 +1,7 @@
 package dev.perk.embedded;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -35,6 +36,15 @@ public enum SeparateServer {
         Integer.toString(port));
   }
 
+  /** Whether the server with this process id has finished starting. */
+  public static boolean isServing(Path folder, long pid) {
+    return Files.exists(flag(folder, pid));
+  }
+
+  private static Path flag(Path folder, long pid) {
+    return folder.resolve("serving-" + pid);
+  }
+
   public static void main(String[] args) {
     try {
       valueOf(args[0]).run(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]));
@@ -46,9 +56,11 @@ public enum SeparateServer {
 
   private void run(Path folder, int zooKeeperPort, int port)
       throws IOException, InterruptedException {
+    Path flag = flag(folder, ProcessHandle.current().pid());
     if (this == ZOOKEEPER) {
       Path own = folder.resolve("zookeeper");
       ZooKeepers.start(new FileTxnSnapLog(own.toFile(), own.toFile()), port, new ArrayDeque<>());
+      Files.createFile(flag);
       Thread.currentThread().join();
     }
     Configuration client = Settings.client(HBaseConfiguration.create(), zooKeeperPort);
@@ -62,6 +74,16 @@ public enum SeparateServer {
                   Threads.shutdown(server);
                 }));
     server.start();
+    while (server.isAlive() && !server.isStopped() && !hasStarted(server)) {
+      Thread.sleep(PromptMaster.POLL_MILLIS);
+    }
+    if (hasStarted(server)) {
+      Files.createFile(flag);
+    }
     server.join();
+  }
+
+  private static boolean hasStarted(HRegionServer server) {
+    return server instanceof PromptMaster master ? master.isInitialized() : server.isOnline();
   }
 }

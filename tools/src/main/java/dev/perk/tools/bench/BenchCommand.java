@@ -4,6 +4,8 @@ import dev.perk.tools.bench.bulk.BulkBench;
 import dev.perk.tools.bench.crawl.HostsBench;
 import dev.perk.tools.bench.crawl.RevisitsBench;
 import dev.perk.tools.bench.duplicates.DuplicatesBench;
+import dev.perk.tools.bench.faults.FaultsBench;
+import dev.perk.tools.bench.faults.KillsBench;
 import dev.perk.tools.bench.freshness.FreshnessBench;
 import dev.perk.tools.bench.freshness.SoakBench;
 import dev.perk.tools.bench.scale.ScaleBench;
@@ -20,8 +22,10 @@ import picocli.CommandLine.Command;
     subcommands = {
       BulkBench.class,
       DuplicatesBench.class,
+      FaultsBench.class,
       FreshnessBench.class,
       HostsBench.class,
+      KillsBench.class,
       RankingBench.class,
       RevisitsBench.class,
       ScaleBench.class,

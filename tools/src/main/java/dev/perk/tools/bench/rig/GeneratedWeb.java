@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -42,6 +44,7 @@ public final class GeneratedWeb implements AutoCloseable {
   private final SplittableRandom random = new SplittableRandom(1);
   private final GeneratedPages pages;
   private int nextNew;
+  private volatile Consumer<String> requestListener = site -> {};
 
   public GeneratedWeb(int size) throws IOException {
     if (size < SMALLEST) {
@@ -104,6 +107,26 @@ public final class GeneratedWeb implements AutoCloseable {
     return new Change(kind, pages.url(page), GeneratedPages.marker(page, revision));
   }
 
+  /** Changes a page at random, or publishes a new one if that page has had a change already. */
+  public synchronized Change changeOnce(Kind kind) {
+    int page = random.nextInt(pages.size());
+    if (kind == Kind.NEW || !GeneratedPages.isUnique(page) || revisions.containsKey(page)) {
+      return change(Kind.NEW);
+    }
+    revisions.put(page, kind == Kind.DELETE ? DELETED : 1);
+    return new Change(
+        kind, pages.url(page), GeneratedPages.marker(page, kind == Kind.DELETE ? 0 : 1));
+  }
+
+  public synchronized List<Change> publishOnEverySite() {
+    return Stream.generate(() -> change(Kind.NEW)).limit(GeneratedPages.SITES).toList();
+  }
+
+  /** Tells a listener the host and port of each request, as it arrives. */
+  public void onRequest(Consumer<String> listener) {
+    requestListener = listener;
+  }
+
   /** How many new pages have not been deleted. */
   public synchronized int newPages() {
     return published.size();
@@ -121,6 +144,7 @@ public final class GeneratedWeb implements AutoCloseable {
   private final class Responder extends Handler.Abstract.NonBlocking {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
+      requestListener.accept(request.getHttpURI().getAuthority());
       Matcher path = PAGE.matcher(request.getHttpURI().getPath());
       if (!path.matches()) {
         return false;

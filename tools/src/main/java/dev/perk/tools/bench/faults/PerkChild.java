@@ -1,0 +1,51 @@
+package dev.perk.tools.bench.faults;
+
+import dev.perk.tools.Perk;
+import dev.perk.tools.cli.Client;
+import dev.perk.tools.cli.CommandFailure;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** {@code perk run} on a port that it keeps from one start to the next. */
+record PerkChild(Child child, Client client) {
+  // Below the ports that systems hand out, which anything might take while a process is down.
+  private static final AtomicInteger nextPort =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 19_000));
+
+  static PerkChild of(String name, Path folder, List<String> options) throws IOException {
+    int port = freePort();
+    List<String> command = new ArrayList<>(List.of(Perk.class.getName(), "run"));
+    command.addAll(
+        List.of("--data", folder.resolve(name).toString(), "--port", Integer.toString(port)));
+    command.addAll(options);
+    Client client = Client.of(URI.create("http://127.0.0.1:" + port));
+    return new PerkChild(new Child(name, folder, command, pid -> isHealthy(client)), client);
+  }
+
+  private static boolean isHealthy(Client client) {
+    try {
+      return client.call("/healthz", null).status() == 200;
+    } catch (CommandFailure notYet) {
+      return false;
+    }
+  }
+
+  static int freePort() throws IOException {
+    while (true) {
+      try (ServerSocket free =
+          new ServerSocket(nextPort.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
+        return free.getLocalPort();
+      } catch (BindException taken) {
+        // The next may be free.
+      }
+    }
+  }
+}
