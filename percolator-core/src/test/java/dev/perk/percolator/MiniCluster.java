@@ -20,25 +20,31 @@ public final class MiniCluster {
 
   private MiniCluster() {}
 
+  /** One of a test's own, set up to stay on loopback and to be quick. */
+  public static HBaseTestingUtility unstarted() {
+    HBaseTestingUtility fresh = new HBaseTestingUtility();
+    Configuration conf = fresh.getConfiguration();
+    conf.setInt("hbase.master.info.port", -1);
+    conf.setInt("hbase.regionserver.info.port", -1);
+    conf.set("hbase.master.hostname", "localhost");
+    conf.set("hbase.unsafe.regionserver.hostname", "localhost");
+    conf.set("hbase.master.ipc.address", "127.0.0.1");
+    conf.set("hbase.regionserver.ipc.address", "127.0.0.1");
+    conf.setInt("hbase.regionserver.handler.count", 8);
+    conf.setInt("hbase.client.pause", 20);
+    conf.setInt("hbase.client.retries.number", 20);
+    conf.setInt("hbase.procedure.remote.dispatcher.delay.msec", 5);
+    conf.setBoolean("hbase.hregion.memstore.mslab.enabled", false);
+    conf.setInt("hbase.zookeeper.property.tickTime", 500);
+    conf.setInt("hbase.zookeeper.property.maxSessionTimeout", 120_000);
+    return fresh;
+  }
+
   public static synchronized HBaseTestingUtility utility() {
     if (utility == null) {
-      HBaseTestingUtility started = new HBaseTestingUtility();
-      Configuration conf = started.getConfiguration();
-      conf.set("hbase.wal.provider", "filesystem");
-      conf.setBoolean("hbase.unsafe.stream.capability.enforce", false);
-      conf.setInt("hbase.master.info.port", -1);
-      conf.setInt("hbase.regionserver.info.port", -1);
-      conf.set("hbase.master.hostname", "localhost");
-      conf.set("hbase.unsafe.regionserver.hostname", "localhost");
-      conf.set("hbase.master.ipc.address", "127.0.0.1");
-      conf.set("hbase.regionserver.ipc.address", "127.0.0.1");
-      conf.setInt("hbase.regionserver.handler.count", 8);
-      conf.setInt("hbase.client.pause", 20);
-      conf.setInt("hbase.client.retries.number", 20);
-      conf.setInt("hbase.procedure.remote.dispatcher.delay.msec", 5);
-      conf.setBoolean("hbase.hregion.memstore.mslab.enabled", false);
-      conf.setInt("hbase.zookeeper.property.tickTime", 500);
-      conf.setInt("hbase.zookeeper.property.maxSessionTimeout", 120_000);
+      HBaseTestingUtility started = unstarted();
+      started.getConfiguration().set("hbase.wal.provider", "filesystem");
+      started.getConfiguration().setBoolean("hbase.unsafe.stream.capability.enforce", false);
       try {
         started.startMiniZKCluster();
         started.startMiniHBaseCluster(StartMiniClusterOption.builder().numRegionServers(2).build());

@@ -2,6 +2,7 @@ package dev.perk.tools;
 
 import dev.perk.tools.bench.BenchCommand;
 import dev.perk.tools.cli.AddCommand;
+import dev.perk.tools.cli.CompletionCommand;
 import dev.perk.tools.cli.DemoCommand;
 import dev.perk.tools.cli.Errors;
 import dev.perk.tools.cli.RunCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       WaitCommand.class,
       VerifyCommand.class,
       BenchCommand.class,
+      CompletionCommand.class,
       HelpCommand.class,
     })
 public final class Perk {

@@ -68,7 +68,7 @@ public final class Instance implements AutoCloseable {
     web = parts.add(WebServer.bind(settings.web()));
     store = Store.open(settings, notices, parts);
     Duties duties = store.duties();
-    pressure = new Pressure(store.peers(), lag, new DiskWatch(store.folder()));
+    pressure = new Pressure(store.peers()::others, lag, new DiskWatch(store.folder()));
     crawler = new Crawler(settings.crawl().crawlerSettings(), metrics);
     PercolatorBuilder builder =
         store
@@ -91,7 +91,9 @@ public final class Instance implements AutoCloseable {
       parts.add(lag).watch(feed, replicas::ownPosition);
     }
     root = parts.add(new Root(replicas::searchable, settings.serving().root(), metrics));
-    status = parts.add(new StatusReader(percolator, crawl, replicas, pressure, this::describe));
+    status =
+        parts.add(
+            new StatusReader(percolator, crawl, replicas, pressure, store.peers(), this::describe));
   }
 
   /**
@@ -121,7 +123,8 @@ public final class Instance implements AutoCloseable {
     if (settings.fetches() && store.duties().include(Role.WORKER)) {
       crawler.start(
           percolator,
-          new CrawlerHooks(() -> pressure.holdsFetching(percolator), Ranks::current, this::report));
+          new CrawlerHooks(
+              () -> pressure.holdsFetching(percolator.backlog()), Ranks::current, this::report));
     }
     if (!store.duties().roles().isEmpty()) {
       parts.add(store.peers().join(this::describe));

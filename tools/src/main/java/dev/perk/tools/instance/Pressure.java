@@ -1,13 +1,13 @@
 package dev.perk.tools.instance;
 
-import dev.perk.percolator.Percolator;
 import dev.perk.tools.cluster.Peer;
-import dev.perk.tools.cluster.Peers;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What holds fetching and the chain back, in this process or in any other. Nothing here blocks. */
-record Pressure(Peers peers, ReplicaLag lag, DiskWatch disk) {
+record Pressure(Supplier<List<Peer>> others, ReplicaLag lag, DiskWatch disk) {
   /** Fetching slows once this many pages wait, in one worker, for the stages that follow it. */
   private static final int MOST_PAGES_WAITING = 400;
 
@@ -16,14 +16,14 @@ record Pressure(Peers peers, ReplicaLag lag, DiskWatch disk) {
 
   /** Whether the chain should hold back its bulk work. */
   boolean replicasLag() {
-    return lag.isBehind() || peers.others().stream().anyMatch(Peer::replicasLag);
+    return lag.isBehind() || others.get().stream().anyMatch(Peer::replicasLag);
   }
 
   /** Whether only pushed URLs should be fetched. */
-  boolean holdsFetching(Percolator percolator) {
+  boolean holdsFetching(Map<String, Integer> ownBacklog) {
     return disk.isLow()
-        || isLong(percolator.backlog())
-        || peers.others().stream().map(Peer::backlog).anyMatch(Pressure::isLong);
+        || isLong(ownBacklog)
+        || others.get().stream().map(Peer::backlog).anyMatch(Pressure::isLong);
   }
 
   private static boolean isLong(Map<String, Integer> backlog) {
@@ -33,10 +33,10 @@ record Pressure(Peers peers, ReplicaLag lag, DiskWatch disk) {
   }
 
   /** Each observer's backlog, in all processes. */
-  Map<String, Integer> backlog(Percolator percolator) {
-    Map<String, Integer> all = new LinkedHashMap<>(percolator.backlog());
-    peers
-        .others()
+  Map<String, Integer> backlog(Map<String, Integer> ownBacklog) {
+    Map<String, Integer> all = new LinkedHashMap<>(ownBacklog);
+    others
+        .get()
         .forEach(peer -> peer.backlog().forEach((stage, n) -> all.merge(stage, n, Integer::sum)));
     return all;
   }

@@ -32,7 +32,8 @@ public final class Routes {
     routes.add(Route.post("/api/urls", call -> push(instance, call)));
     routes.addAll(CrawlRoutes.of(instance));
     routes.add(PrometheusText.route(instance.metrics()));
-    routes.add(VerifyRoute.of(instance.percolator(), instance.crawl(), instance.shards()));
+    routes.add(
+        VerifyRoute.of(instance.percolator(), instance.crawl(), instance.replicas()::inventories));
     return routes;
   }
 

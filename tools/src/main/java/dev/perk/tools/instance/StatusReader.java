@@ -8,6 +8,7 @@ import dev.perk.percolator.Percolator;
 import dev.perk.percolator.SetAside;
 import dev.perk.percolator.Snapshot;
 import dev.perk.tools.cluster.Peer;
+import dev.perk.tools.cluster.Peers;
 import dev.perk.tools.cluster.Role;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class StatusReader implements AutoCloseable {
   private final CrawlControl crawl;
   private final Replicas replicas;
   private final Pressure pressure;
+  private final Peers peers;
   private final Supplier<Peer> self;
   private volatile Stored last =
       new Stored(false, new CrawlStatus(0, 0, 0, 0, false, null, List.of()), 0);
@@ -42,7 +44,9 @@ final class StatusReader implements AutoCloseable {
       CrawlControl crawl,
       Replicas replicas,
       Pressure pressure,
+      Peers peers,
       Supplier<Peer> self) {
+    this.peers = peers;
     this.percolator = percolator;
     this.crawl = crawl;
     this.replicas = replicas;
@@ -52,7 +56,7 @@ final class StatusReader implements AutoCloseable {
 
   /** While the store is away it says so within seconds, with the last counts. */
   Status read() {
-    Map<String, Integer> stages = pressure.backlog(percolator);
+    Map<String, Integer> stages = pressure.backlog(percolator.backlog());
     long backlog = stages.values().stream().mapToLong(Integer::longValue).sum();
     Optional<Stored> fresh = watch.ask(() -> readStore(backlog));
     Stored stored = fresh.orElse(last);
@@ -62,7 +66,7 @@ final class StatusReader implements AutoCloseable {
 
     List<String> alerts = new ArrayList<>();
     waiting.ifPresent(alerts::add);
-    for (Peer other : pressure.peers().others()) {
+    for (Peer other : peers.others()) {
       other.alerts().forEach(alert -> alerts.add(other.name() + ": " + alert));
     }
     alerts.addAll(replicas.alerts());
@@ -98,7 +102,7 @@ final class StatusReader implements AutoCloseable {
   }
 
   private List<Peer> processes() {
-    return Stream.concat(Stream.of(self.get()), pressure.peers().others().stream())
+    return Stream.concat(Stream.of(self.get()), peers.others().stream())
         .filter(process -> !process.roles().isEmpty())
         .toList();
   }
@@ -119,7 +123,7 @@ final class StatusReader implements AutoCloseable {
   }
 
   private String outage() {
-    if (!pressure.peers().isInTouch()) {
+    if (!peers.isInTouch()) {
       return "ZooKeeper does not answer; work resumes when it does.";
     }
     String silent = "HBase or the oracle has not answered for %d s; work resumes when it does.";

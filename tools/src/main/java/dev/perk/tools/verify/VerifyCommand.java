@@ -68,7 +68,8 @@ public final class VerifyCommand implements Callable<Integer> {
     out.printf("%11.2f%%  largest error of a rank%n", 100 * report.largestRankError());
     if (!report.shardsElsewhere().isEmpty()) {
       out.printf(
-          "Shards %s have no replica here; verify them where they do.%n", report.shardsElsewhere());
+          "Shards %s have no running replica, so no index of theirs was compared.%n",
+          report.shardsElsewhere());
     }
     long count = report.differenceCount();
     if (count == 0) {

@@ -2,16 +2,18 @@ package dev.perk.tools.verify;
 
 import dev.perk.observers.fetch.CrawlControl;
 import dev.perk.percolator.Percolator;
-import dev.perk.serving.local.LocalShards;
+import dev.perk.serving.index.Inventory;
 import dev.perk.serving.web.Call;
 import dev.perk.serving.web.HttpError;
 import dev.perk.serving.web.Reply;
 import dev.perk.serving.web.Route;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +29,19 @@ public final class VerifyRoute {
 
   private final Percolator percolator;
   private final CrawlControl crawl;
-  private final LocalShards shards;
+  private final Supplier<List<Inventory>> replicas;
   private final Semaphore turn = new Semaphore(1);
 
-  private VerifyRoute(Percolator percolator, CrawlControl crawl, LocalShards shards) {
+  private VerifyRoute(
+      Percolator percolator, CrawlControl crawl, Supplier<List<Inventory>> replicas) {
     this.percolator = percolator;
     this.crawl = crawl;
-    this.shards = shards;
+    this.replicas = replicas;
   }
 
-  public static Route of(Percolator percolator, CrawlControl crawl, LocalShards shards) {
-    return Route.post(PATH, new VerifyRoute(percolator, crawl, shards)::respond);
+  public static Route of(
+      Percolator percolator, CrawlControl crawl, Supplier<List<Inventory>> replicas) {
+    return Route.post(PATH, new VerifyRoute(percolator, crawl, replicas)::respond);
   }
 
   private Reply respond(Call call) throws IOException, InterruptedException {
@@ -67,7 +71,7 @@ public final class VerifyRoute {
       crawl.pause();
     }
     try {
-      return Verification.begin(percolator, shards.replicas(), patience);
+      return Verification.begin(percolator, replicas.get(), patience);
     } finally {
       if (pausing) {
         crawl.resume();
