@@ -14,6 +14,7 @@
   <description>The perk command and its wiring.</description>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- ./perk sets these to get the package as a folder. -->
     <perk.package.skip>false</perk.package.skip>
     <perk.package.format>tar.gz</perk.package.format>
