@@ -37,11 +37,25 @@
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
       <fileMode>0644</fileMode>
-      <!-- For HBase's status pages, which Perk turns off but its testing utility starts. -->
-      <useTransitiveFiltering>true</useTransitiveFiltering>
       <excludes>
-        <exclude>org.apache.tomcat:tomcat-jasper</exclude>
+        <!-- For HBase's status pages, which Perk turns off but its testing utility starts. -->
+        <exclude>org.apache.tomcat:*</exclude>
         <exclude>org.apache.hbase.thirdparty:hbase-shaded-jersey</exclude>
+        <exclude>org.glassfish.hk2.external:*</exclude>
+        <exclude>org.jamon:*</exclude>
+        <exclude>org.javassist:*</exclude>
+        <exclude>jakarta.activation:*</exclude>
+        <exclude>jakarta.annotation:*</exclude>
+        <exclude>jakarta.validation:*</exclude>
+        <exclude>javax.activation:*</exclude>
+        <exclude>javax.xml.bind:*</exclude>
+        <!-- For the servers of HDFS, and for Hadoop's web, FTP and key services. -->
+        <exclude>org.apache.hadoop:hadoop-hdfs:jar</exclude>
+        <exclude>org.apache.httpcomponents:*</exclude>
+        <exclude>org.apache.commons:commons-math3</exclude>
+        <exclude>com.nimbusds:*</exclude>
+        <exclude>commons-net:*</exclude>
+        <!-- They go to lib/shell. -->
         <exclude>org.jruby:jruby-complete</exclude>
         <exclude>org.apache.hbase:hbase-shell</exclude>
       </excludes>

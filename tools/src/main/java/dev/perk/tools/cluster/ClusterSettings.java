@@ -44,6 +44,8 @@ public record ClusterSettings(
   Configuration configuration() throws IOException {
     Configuration conf = HBaseConfiguration.create();
     CLIENT_DEFAULTS.forEach(conf::setInt);
+    // Else the client would look for jars in HDFS, which Perk has no other need to reach.
+    conf.setBoolean("hbase.use.dynamic.jars", false);
     if (hbaseConf != null) {
       read(hbaseConf).forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
     }
