@@ -80,6 +80,7 @@ final class FaultRun {
         recoveries.add(took);
       }
     }
+    trial.say("Waiting until idle, and checking the outcome");
     Ending end = Ending.of(cluster.web(), pushes, trial.problems);
     trial.problems.addAll(queries.failures());
     TimestampWatch.Counts taken = timestamps.counts();

@@ -8,9 +8,9 @@ import dev.perk.tools.bench.rig.Latencies;
 import dev.perk.tools.cli.Client;
 import dev.perk.tools.cli.CommandFailure;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -94,17 +94,18 @@ final class Pushes {
 
   /** A sentence for each accepted change that an idle Perk does not show. */
   List<String> lost() {
-    List<String> lost = new ArrayList<>();
-    for (Change change : accepted) {
-      boolean deleted = change.kind() == Kind.DELETE;
-      String state =
-          perk.find("/api/page?url=" + Client.encode(change.url()))
-              .map(page -> page.path("state").asText())
-              .orElse("unknown");
-      if (!state.equals(deleted ? "gone" : "indexed") || isFound(change) == deleted) {
-        lost.add("%s got a 202, and is not in effect; the page is %s.".formatted(change, state));
-      }
-    }
-    return lost;
+    return accepted.parallelStream().map(this::loss).flatMap(Optional::stream).toList();
+  }
+
+  private Optional<String> loss(Change change) {
+    boolean deleted = change.kind() == Kind.DELETE;
+    String state =
+        perk.find("/api/page?url=" + Client.encode(change.url()))
+            .map(page -> page.path("state").asText())
+            .orElse("unknown");
+    return state.equals(deleted ? "gone" : "indexed") && isFound(change) != deleted
+        ? Optional.empty()
+        : Optional.of(
+            "%s got a 202, and is not in effect; the page is %s.".formatted(change, state));
   }
 }
