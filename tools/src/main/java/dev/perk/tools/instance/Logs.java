@@ -12,6 +12,7 @@ import ch.qos.logback.core.util.FileSize;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
 
 /** Sends this process's log, and HBase's, to {@code logs/perk.log}: 10 MB, and three older ones. */
@@ -22,6 +23,8 @@ public final class Logs {
   private Logs() {}
 
   public static synchronized void writeUnder(Path dataFolder) {
+    // On newer Javas, Lucene would use this to tell the terminal which of their features it found.
+    LogManager.getLogManager().reset();
     LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
     Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
     if (root.getAppender(APPENDER) != null) {
