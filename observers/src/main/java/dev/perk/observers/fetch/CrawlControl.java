@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Steers the crawl, from any process. Each order is durable when its method returns, and the crawl
@@ -199,8 +200,26 @@ public final class CrawlControl {
                   newLimit ? Message.Sweep.Purpose.DEPTHS : Message.Sweep.Purpose.RULES, "", "");
 
           Frontier.sendToAll(tx, sweep);
+          rereadUnderNewSelectors(tx, old, policy);
           tx.announce(Frontier.ORDERS);
         });
+  }
+
+  private static void rereadUnderNewSelectors(Transaction tx, CrawlPolicy old, CrawlPolicy policy) {
+    if (!old.get(Setting.MAIN_SELECTOR).equals(policy.get(Setting.MAIN_SELECTOR))) {
+      Frontier.sendToAll(tx, Message.Sweep.of(Message.Sweep.Purpose.REREAD, "", ""));
+      return;
+    }
+    Stream.concat(old.hosts().stream(), policy.hosts().stream())
+        .map(Url::siteKey)
+        .distinct()
+        .filter(
+            site ->
+                !old.get(Setting.MAIN_SELECTOR, site)
+                    .equals(policy.get(Setting.MAIN_SELECTOR, site)))
+        .forEach(
+            site ->
+                Frontier.send(tx, site, Message.Sweep.of(Message.Sweep.Purpose.REREAD, site, "")));
   }
 
   /**

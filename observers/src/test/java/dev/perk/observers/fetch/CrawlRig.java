@@ -32,11 +32,14 @@ import java.util.function.Function;
 final class CrawlRig implements AutoCloseable {
   static final CrawlPolicy NO_DELAY = CrawlPolicy.DEFAULT.with(Setting.DELAY, "0");
 
+  /** The stand-in resolver's names, which all processes share. */
+  static final Map<String, String> names = new ConcurrentHashMap<>();
+
   final Percolator percolator;
   final CrawlControl control;
   final Map<Url, String> seedFailures = new ConcurrentHashMap<>();
   final Map<Url, Double> ranks = new ConcurrentHashMap<>();
-  final Map<String, String> names = new ConcurrentHashMap<>();
+
   final AtomicBoolean congested = new AtomicBoolean();
   final MetricRegistry metrics = new MetricRegistry();
   final Crawler crawler;
@@ -56,6 +59,7 @@ final class CrawlRig implements AutoCloseable {
         new Crawler(new CrawlerSettings(64, resolver, environment, Clock.systemUTC()), metrics);
     percolator =
         MiniCluster.builder(namespace)
+            .metrics(metrics)
             .tables(Pages.TABLE, Frontier.TABLE)
             .observers(crawler.observers().toArray(Observer[]::new))
             .open();

@@ -8,13 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.perk.observers.fetch.Site.Answer;
+import dev.perk.observers.fetch.frontier.Frontier;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.fetch.worker.Lease;
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -246,6 +254,39 @@ class PolitenessTest extends CrawlTestBase {
       assertThat(Site.gaps(each.hits())).allMatch(gap -> gap >= 60);
       assertThat(rig.stored(each)).hasSameElementsAs(each.asked());
     }
+  }
+
+  @Test
+  void twoProcessesTakeTurnsOnAnAddressThatTheirHostsShare() {
+    rig.follow(CrawlPolicy.DEFAULT.with(Setting.DELAY, "30ms"));
+    site.otherwise(
+        path -> {
+          Site.hold(new CountDownLatch(1), Duration.ofMillis(30));
+          return Answer.page("Home");
+        });
+    List<Url> homes =
+        IntStream.range(0, 16)
+            .mapToObj(i -> UrlParser.parse("http://site" + i + ".test:" + site.port()))
+            .toList();
+    homes.forEach(home -> CrawlRig.names.put(home.host(), site.address()));
+
+    try (CrawlRig second = new CrawlRig(NAMESPACE)) {
+      Set<Long> both = Set.of(rig.percolator.processId(), second.percolator.processId());
+      CrawlRig.eventually(() -> holders(homes).equals(both));
+      rig.crawl(homes.toArray(Url[]::new));
+    } finally {
+      rig.control.remove(homes, true);
+    }
+
+    assertThat(Site.gaps(site.hits())).hasSize(2 * 16 - 1).allMatch(gap -> gap >= 30);
+  }
+
+  private static Set<Long> holders(List<Url> urls) {
+    Map<Integer, Lease> leases =
+        rig.percolator.read(now -> Frontier.ofPartitions(now, Lease.COLUMN));
+    return urls.stream()
+        .map(url -> leases.get(Pages.partitionOf(url)).holder())
+        .collect(Collectors.toSet());
   }
 
   private static Answer never() {

@@ -95,8 +95,8 @@ class PrivateSiteTest extends CrawlTestBase {
    */
   @Test
   void aPublicSiteCannotLeadToAPrivateAddressEvenInScope() {
-    rig.names.put("public.test", "93.184.215.14");
-    rig.names.put("inside.test", site.address());
+    CrawlRig.names.put("public.test", "93.184.215.14");
+    CrawlRig.names.put("inside.test", site.address());
     Url inside = UrlParser.parse("http://inside.test/secret");
     Site proxy =
         newSite()
@@ -118,7 +118,7 @@ class PrivateSiteTest extends CrawlTestBase {
       assertThat(rig.stored(site)).containsExactly("/", "/shared");
       rig.expect(site.url("/admin"), EXCLUDED, "not a public address");
     } finally {
-      rig.names.clear();
+      CrawlRig.names.clear();
       rig.control.remove(List.of(outside, inside), true);
     }
   }

@@ -55,7 +55,7 @@ class ScopeTest extends CrawlTestBase {
         host -> UrlParser.parse("http://" + host + ":" + site.port() + "/");
     List<String> hosts =
         List.of("www.shop.test", "docs.shop.test", "eu.ads.shop.test", "workshop.test");
-    hosts.forEach(host -> rig.names.put(host, site.address()));
+    hosts.forEach(host -> CrawlRig.names.put(host, site.address()));
     site.page("/", "Home", hosts.stream().map(home).map(Url::toString).toArray(String[]::new));
     rig.follow(
         CrawlRig.NO_DELAY.with(Setting.SCOPE, "subdomains").with(Setting.BLOCK, "ads.shop.test"));

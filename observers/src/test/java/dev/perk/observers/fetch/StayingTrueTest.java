@@ -159,6 +159,20 @@ class StayingTrueTest extends CrawlTestBase {
   }
 
   @Test
+  void aNewSelectorIsAppliedThoughThePageHasNotChanged() {
+    Answer page =
+        Answer.html("<title>T</title><div id=a>Apples</div><div id=b>Bananas</div>")
+            .with("ETag", "\"1\"");
+    site.answering(
+        "/",
+        exchange ->
+            exchange.getRequestHeaders().containsKey("If-None-Match") ? Answer.status(304) : page);
+    rig.crawl(site.url("/"));
+    rig.follow(CrawlRig.NO_DELAY.with(site.url("/"), Setting.MAIN_SELECTOR, "#b"));
+    assertThat(rig.content(site.url("/")).text().main()).isEqualTo("Bananas");
+  }
+
+  @Test
   void aDateThatIsTooFreshToTellEditsApartIsNotReliedOn() {
     site.answering(
         "/",

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that steer the crawl. */
 public final class CrawlRoutes {
-  private static final int MOST_URLS = 10_000;
-
   private record Prefix(@Nullable String prefix) {}
 
   private record Removing(@Nullable List<@Nullable String> urls, boolean prefix, boolean undo) {}
@@ -74,13 +72,13 @@ public final class CrawlRoutes {
     boolean pending =
         awaited.prefix != null
             ? progress.isPendingUnder(Routes.url(awaited.prefix), awaited.sitemaps)
-            : progress.isPending(urls(awaited.urls));
+            : progress.isPending(Routes.urls(awaited.urls));
     return Reply.json(Map.of("pending", pending, "paused", crawl.ask(CrawlView::status).paused()));
   }
 
   private Reply remove(Call call) {
     Removing removing = call.json(Removing.class);
-    List<Url> urls = urls(removing.urls);
+    List<Url> urls = Routes.urls(removing.urls);
     if (removing.undo) {
       requireRemoved(urls, removing.prefix);
       crawl.undoRemoval(urls, removing.prefix);
@@ -140,15 +138,5 @@ public final class CrawlRoutes {
 
   private Reply config(Call call) {
     return Reply.json(Map.of("toml", ConfigFile.write(crawl.ask(CrawlView::policy))));
-  }
-
-  private static List<Url> urls(@Nullable List<@Nullable String> typed) {
-    if (typed == null || typed.isEmpty() || typed.contains(null)) {
-      throw HttpError.badRequest("Send {\"urls\": [\"https://...\"]}, with at least one URL.");
-    }
-    if (typed.size() > MOST_URLS) {
-      throw new HttpError(413, "Send at most " + MOST_URLS + " URLs in one request.");
-    }
-    return typed.stream().map(text -> Routes.url(String.valueOf(text))).distinct().toList();
   }
 }

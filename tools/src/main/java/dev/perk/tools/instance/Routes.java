@@ -60,16 +60,20 @@ public final class Routes {
         .orElse(Reply.error(404, "Perk has never seen " + url + "; 'perk add' would fetch it."));
   }
 
-  private static Reply push(Instance instance, Call call) {
-    Push push = call.json(Push.class);
-    List<@Nullable String> typed = push.urls;
+  /** The distinct URLs of a request's list; a bad list is a 4xx. */
+  public static List<Url> urls(@Nullable List<@Nullable String> typed) {
     if (typed == null || typed.isEmpty() || typed.contains(null)) {
       throw HttpError.badRequest("Send {\"urls\": [\"https://...\"]}, with at least one URL.");
     }
     if (typed.size() > MOST_URLS) {
       throw new HttpError(413, "Send at most " + MOST_URLS + " URLs in one request.");
     }
-    List<Url> urls = typed.stream().map(text -> url(String.valueOf(text))).distinct().toList();
+    return typed.stream().map(text -> url(String.valueOf(text))).distinct().toList();
+  }
+
+  private static Reply push(Instance instance, Call call) {
+    Push push = call.json(Push.class);
+    List<Url> urls = urls(push.urls);
     instance.crawl().add(urls, push.only);
     return Reply.json(Map.of("accepted", urls.size())).withStatus(202);
   }

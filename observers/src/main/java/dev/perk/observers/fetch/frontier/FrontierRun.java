@@ -252,6 +252,7 @@ final class FrontierRun {
                 ? transitions.refreshed(entry)
                 : entry;
       }
+      case REREAD -> (url, entry) -> transitions.toBeReread(entry);
       case ROBOTS -> {
         Url location = Url.fromKey(sweep.argument());
         RobotsRules robots = RobotsRules.parse(location, sweep.robotsFile());

@@ -41,7 +41,7 @@ public record History(
     return new History(count + 1, visits, 0, visit.at(), fetched.version(), newRate, newRank);
   }
 
-  /** This history, once the page that its validators stand for has been deleted. */
+  /** This history, once the page that its validators stand for is deleted or will not do. */
   History withoutPage() {
     return new History(
         count, recent, failures, answeredAt, version.withoutValidators(), rate, rank);

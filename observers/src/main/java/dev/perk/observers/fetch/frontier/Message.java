@@ -68,7 +68,9 @@ public sealed interface Message {
       /** That, and work depths out exactly, which is done only while there is a limit. */
       DEPTHS,
       REFRESH,
-      ROBOTS
+      ROBOTS,
+      /** Fetch each page in full, since it is now to be read another way. */
+      REREAD
     }
 
     public static Sweep of(Purpose purpose, String keyPrefix, String argument) {

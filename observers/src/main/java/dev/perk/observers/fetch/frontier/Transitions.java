@@ -106,6 +106,12 @@ final class Transitions {
     return entry.slot().lane() == Lane.NONE ? entry : entry.demanded(Lane.FRESH, now);
   }
 
+  Entry toBeReread(Entry entry) {
+    return entry.status() == Status.PAGE
+        ? refreshed(entry.with(Status.PAGE, entry.reason(), entry.history().withoutPage()))
+        : entry;
+  }
+
   /** After its site's robots.txt has changed. */
   Entry underRobots(Url url, Entry entry, RobotsRules robots) {
     boolean verdictDiffers =

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One IP address, which its sites take in turn. The monitor of {@link HostQueues} guards it. */
 final class AddressGate {
-  /** A request that takes longer no longer holds up the other sites on its address. */
-  static final long STALLED_AFTER = 3_000;
 
   private final Deque<SiteQueue> line = new ArrayDeque<>();
   private final Set<SiteQueue> inLine = new HashSet<>();
@@ -30,7 +28,7 @@ final class AddressGate {
     }
     leave(site);
     user = site;
-    freeAt = now + STALLED_AFTER;
+    freeAt = now + Turn.STALLED_AFTER;
     return true;
   }
 

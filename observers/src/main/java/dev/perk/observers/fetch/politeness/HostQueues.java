@@ -68,6 +68,11 @@ public final class HostQueues {
     notifyAll();
   }
 
+  /** Ends every site's term on its address, as when another process begins to fetch. */
+  public synchronized void endTerms() {
+    byPartition.forEach(sites -> sites.values().forEach(queue -> queue.addressKnownUntil = 0));
+  }
+
   /** Whether a site that is due should be loaded, given how many URLs a load brings. */
   public synchronized boolean wants(int partition, String site, Host host, int window) {
     SiteQueue queue = byPartition.get(partition).get(site);

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The right to make requests to one site, for the sake of one URL. It belongs to one thread. */
 public final class Turn implements AutoCloseable {
-  private static final long ADDRESS_KNOWN_FOR = Duration.ofMinutes(5).toMillis();
+  /** A request that takes longer no longer holds up the other sites on its address. */
+  public static final long STALLED_AFTER = 3_000;
+
+  /** When this process may begin requests to an address. */
+  public record Term(long from, long until) {}
 
   private final HostQueues queues;
   private final SiteQueue queue;
@@ -35,10 +39,12 @@ public final class Turn implements AutoCloseable {
     return needsAddress;
   }
 
-  public void foundAddress(@Nullable InetAddress address) {
+  /** The site is looked up again when the term is over. */
+  public void foundAddress(@Nullable InetAddress address, Term term) {
     synchronized (queues) {
       queue.address = address;
-      queue.addressKnownUntil = queues.clock.millis() + ADDRESS_KNOWN_FOR;
+      queue.notBefore = Math.max(queue.notBefore, term.from());
+      queue.addressKnownUntil = term.until();
     }
   }
 
@@ -78,7 +84,7 @@ public final class Turn implements AutoCloseable {
       if (millis > Pace.LONGEST_WAIT.toMillis()) {
         return false;
       }
-      queues.rota.holdAddress(queue, queue.readyAt() + AddressGate.STALLED_AFTER);
+      queues.rota.holdAddress(queue, queue.readyAt() + STALLED_AFTER);
     }
     try {
       Thread.sleep(Math.max(0, millis));

@@ -144,7 +144,7 @@ final class PageVisit {
       return own.allows(other) && turn.awaitNextRequest();
     }
     if (shared.robots.rulesFor(other).isEmpty()) {
-      var unused = shared.robots.read(other, trusted, turn, equipment);
+      var unused = shared.robots.readOutOfTurn(other, trusted, equipment);
     }
     return shared.robots.rulesFor(other).filter(rules -> rules.allows(other)).isPresent();
   }

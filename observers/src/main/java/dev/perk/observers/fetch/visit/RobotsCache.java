@@ -9,8 +9,9 @@ import dev.perk.observers.fetch.politeness.Turn;
 import dev.perk.observers.fetch.robots.RobotsAnswer;
 import dev.perk.observers.fetch.robots.RobotsRules;
 import dev.perk.observers.page.Url;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the sites' robots.txt, and keeps each for a day at most. */
 final class RobotsCache {
@@ -38,7 +39,7 @@ final class RobotsCache {
     }
   }
 
-  private final Clock clock;
+  private final InstantSource clock;
   private final Cache<Url, Copy> copies =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -46,7 +47,7 @@ final class RobotsCache {
           .<Url, Copy>weigher((location, copy) -> 300 + 3 * copy.bytes())
           .build();
 
-  RobotsCache(Clock clock) {
+  RobotsCache(InstantSource clock) {
     this.clock = clock;
   }
 
@@ -71,16 +72,29 @@ final class RobotsCache {
         .filter(copy -> clock.millis() - copy.readAt() < RobotsAnswer.MAX_AGE.toMillis());
   }
 
-  /** Reads the file that governs a URL, pausing between redirects as the turn requires. */
-  Attempt read(Url url, boolean trusted, Turn turn, Equipment equipment) {
+  /** Reads the file that governs the turn's URL, pausing between redirects as the turn requires. */
+  Attempt read(Turn turn, Equipment equipment) {
+    Task task = turn.task();
+    return read(task.url(), task.lead().trusted(), turn, equipment);
+  }
+
+  /** Reads the file of a site that a page's scripts use, and whose turn it is not. */
+  Attempt readOutOfTurn(Url url, boolean trusted, Equipment equipment) {
+    return read(url, trusted, null, equipment);
+  }
+
+  private Attempt read(Url url, boolean trusted, @Nullable Turn turn, Equipment equipment) {
     Url location = RobotsRules.locationFor(url);
     Request request = Request.of(location, trusted);
     for (int redirects = 0; ; redirects++) {
       Outcome outcome = equipment.fetcher().fetch(request.cutAt(RobotsRules.MAX_BYTES));
-      turn.answered(outcome);
+      if (turn != null) {
+        turn.answered(outcome);
+      }
       RobotsAnswer answer = RobotsAnswer.of(request.url(), outcome, redirects);
       boolean vouched = equipment.vouches(request, outcome);
-      if (answer instanceof RobotsAnswer.Follow follow && turn.awaitNextRequest()) {
+      if (answer instanceof RobotsAnswer.Follow follow
+          && (turn == null || turn.awaitNextRequest())) {
         request = Request.of(follow.target(), vouched);
         continue;
       }
@@ -98,7 +112,7 @@ final class RobotsCache {
             new Copy(
                 attempt.rules(),
                 clock.millis(),
-                turn.task().robotsStaleBefore(),
+                turn == null ? 0 : turn.task().robotsStaleBefore(),
                 attempt.file().length));
       }
       return attempt;

@@ -43,13 +43,10 @@ public final class Visitor {
     this.discovery = new Discovery(seen);
   }
 
-  /** Takes the next step for the turn's URL: its address, its robots.txt, or the URL itself. */
+  /** Takes the next step for the turn's URL: its robots.txt, or the URL itself. */
   public Optional<Harvest> visit(Turn turn, Equipment equipment) {
     Task task = turn.task();
-    if (turn.needsAddress()) {
-      turn.foundAddress(equipment.fetcher().addressOf(task.url().host()).orElse(null));
-      return Optional.empty();
-    }
+
     PageVisit visit = new PageVisit(this, turn, equipment);
     try {
       Optional<RobotsRules> rules = robots.rulesFor(task);
@@ -65,7 +62,7 @@ public final class Visitor {
   private Optional<Harvest> readRobots(Turn turn, Equipment equipment, PageVisit visit) {
     Task task = turn.task();
     String site = task.url().siteKey();
-    RobotsCache.Attempt attempt = robots.read(task.url(), task.lead().trusted(), turn, equipment);
+    RobotsCache.Attempt attempt = robots.read(turn, equipment);
     metrics.meter("fetch.robots").mark();
     if (attempt.answer() instanceof RobotsAnswer.Wait wait) {
       if (PageVisit.wasAborted(attempt.last())) {

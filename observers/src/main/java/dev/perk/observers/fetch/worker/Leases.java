@@ -21,6 +21,7 @@ final class Leases {
   private final long me;
   private final Map<Integer, Long> previousUse = new HashMap<>();
   private final Set<Integer> fetching = new HashSet<>();
+  private volatile boolean alone;
 
   Leases(Percolator percolator, Observer frontier, HostQueues queues, Clock clock) {
     this.percolator = percolator;
@@ -33,6 +34,11 @@ final class Leases {
   /** The partitions that this process may fetch for. */
   Set<Integer> fetching() {
     return Set.copyOf(fetching);
+  }
+
+  /** Whether no other process fetches. Any thread may ask. */
+  boolean isAlone() {
+    return alone;
   }
 
   /** When another process may last have made a request for the partition, or 0. */
@@ -72,6 +78,11 @@ final class Leases {
       } else if (!wanted || lease.restingFor() != pause) {
         changes.put(partition, new Lease(me, wanted ? 0 : clock.millis(), pause));
       }
+    }
+    boolean wasAlone = alone;
+    alone = fetching.size() == Pages.PARTITIONS;
+    if (wasAlone && !alone) {
+      queues.endTerms();
     }
     if (!changes.isEmpty()) {
       write(stored, changes);

@@ -2,7 +2,9 @@ package dev.perk.observers.fetch.worker;
 
 import dev.perk.observers.fetch.frontier.Frontier;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.policy.Setting;
 import dev.perk.observers.fetch.politeness.HostQueues;
+import dev.perk.observers.fetch.politeness.Pace;
 import dev.perk.observers.fetch.politeness.Turn;
 import dev.perk.observers.fetch.visit.Equipment;
 import dev.perk.observers.fetch.visit.Harvest;
@@ -14,6 +16,7 @@ import dev.perk.percolator.Observer;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.PercolatorException;
 import dev.perk.percolator.Snapshot;
+import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +44,7 @@ public final class Worker implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Worker.class);
   private static final Duration GRACE = Duration.ofSeconds(1);
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(3);
+  private static final long RETRY_MILLIS = 1_000;
   private static final long STORE_IS_BEHIND_MILLIS = 20;
 
   /**
@@ -62,6 +66,7 @@ public final class Worker implements AutoCloseable {
   private final Visitor visitor;
   private final HostQueues queues;
   private final Leases leases;
+  private final AddressTerms terms;
   private final Committer pushed;
   private final Committer ordinary;
   private final ExecutorService fetchers =
@@ -81,6 +86,7 @@ public final class Worker implements AutoCloseable {
     this.equipment = surroundings.equip().apply(percolator.read(Frontier::policy));
     this.queues = new HostQueues(surroundings.clock(), threads, alarms::ring);
     this.leases = new Leases(percolator, surroundings.observer(), queues, surroundings.clock());
+    this.terms = new AddressTerms(percolator, surroundings.clock(), leases::isAlone);
     HarvestCommit commit = new HarvestCommit(percolator, queues, seen, alarms);
     this.pushed = new Committer(commit, true);
     this.ordinary = new Committer(commit, false);
@@ -148,6 +154,10 @@ public final class Worker implements AutoCloseable {
 
   private void carryOut(Turn turn) {
     try (turn) {
+      if (turn.needsAddress()) {
+        lookUp(turn);
+        return;
+      }
       Optional<Harvest> result = equipped ? visitor.visit(turn, equipment) : Optional.empty();
       result.ifPresent(
           harvest -> {
@@ -156,6 +166,18 @@ public final class Worker implements AutoCloseable {
             }
             (harvest.urgent() ? pushed : ordinary).add(harvest);
           });
+    }
+  }
+
+  private void lookUp(Turn turn) {
+    Url url = turn.task().url();
+    InetAddress address = equipment.fetcher().addressOf(url.host()).orElse(null);
+    long pause = Pace.floor(equipment.policy().get(Setting.DELAY, url.siteKey()));
+    try {
+      turn.foundAddress(address, terms.termFor(address, pause));
+    } catch (PercolatorException e) {
+      log.warn("No time could be booked on the address of {}: {}", url.host(), e.getMessage());
+      turn.foundAddress(address, new Turn.Term(surroundings.clock().millis() + RETRY_MILLIS, 0));
     }
   }
 

@@ -51,7 +51,7 @@ public final class HostsBench implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(names = "--pages-per-host", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
-  private int pagesPerHost = 20;
+  private int pagesPerHost = 12;
 
   @Option(names = "--json", description = "Print the figures as JSON.")
   private boolean json;

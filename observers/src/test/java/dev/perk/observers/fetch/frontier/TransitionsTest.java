@@ -1,0 +1,106 @@
+package dev.perk.observers.fetch.frontier;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.perk.observers.fetch.policy.CrawlPolicy;
+import dev.perk.observers.fetch.scope.Claim;
+import dev.perk.observers.fetch.scope.Lead;
+import dev.perk.observers.fetch.scope.Via;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.page.UrlParser;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A page's state changes, on a clock that the test moves. */
+class TransitionsTest {
+  private static final Url URL = UrlParser.parse("https://example.org/a");
+  private static final long MINUTE = 60_000;
+
+  private Entry entry =
+      new Transitions(CrawlPolicy.DEFAULT, 0)
+          .admitted(Entry.unseen(Lead.fromOperator(Via.SEED, Claim.SEED)));
+  private long now = 1_000_000;
+
+  @ParameterizedTest
+  @CsvSource({
+    "QUEUED, FAILED, QUEUED, FAILED",
+    "PAGE, FAILED, QUEUED, PAGE",
+    "PAGE, DENIED, QUEUED, PAGE",
+    "PAGE, THROTTLED, QUEUED, PAGE",
+    "PAGE, UNCHANGED, QUEUED, PAGE",
+    "PAGE, CHANGED, GONE, GONE",
+    "PAGE, CHANGED, REDIRECT, REDIRECT",
+    "PAGE, NOT_ASKED, DISALLOWED, DISALLOWED",
+    "GONE, FAILED, QUEUED, GONE",
+    "GONE, CHANGED, PAGE, PAGE",
+  })
+  void onlyAClearAnswerChangesWhatAUrlHolds(
+      Status before, Visit.Result result, Status said, Status after) {
+    if (before != Status.QUEUED) {
+      visit(Visit.Result.CHANGED, before, 1);
+    }
+    visit(result, said, 2);
+    assertThat(entry.status()).isEqualTo(after);
+    assertThat(entry.slot().lane()).as("it is visited again").isNotEqualTo(Lane.NONE);
+  }
+
+  @Test
+  void revisitsSlowForAQuietPageAndQuickenWhenItComesToLife() {
+    assertThat(visit(Visit.Result.CHANGED, Status.PAGE, 1)).isEqualTo(40 * MINUTE);
+    List<Long> quiet =
+        Stream.generate(() -> visit(Visit.Result.UNCHANGED, Status.PAGE, 1)).limit(200).toList();
+    assertThat(quiet).isSorted().last().matches(wait -> wait > 24 * 60 * MINUTE);
+
+    List<Long> lively =
+        IntStream.range(2, 42)
+            .mapToObj(version -> visit(Visit.Result.CHANGED, Status.PAGE, version))
+            .toList();
+    assertThat(lively)
+        .allMatch(wait -> wait >= 10 * MINUTE)
+        .last()
+        .matches(wait -> wait < 20 * MINUTE);
+  }
+
+  @Test
+  void aPageOutlastsAnyOutageButNotAWeekOfRefusals() {
+    visit(Visit.Result.CHANGED, Status.PAGE, 1);
+    List<Long> retries =
+        Stream.generate(() -> visit(Visit.Result.FAILED, Status.QUEUED, 0)).limit(60).toList();
+    assertThat(retries).startsWith(5_000L, 20_000L, 80_000L).endsWith(24 * 60 * MINUTE);
+    assertThat(entry.status()).isEqualTo(Status.PAGE);
+
+    visit(Visit.Result.UNCHANGED, Status.PAGE, 1);
+    long lastOpen = now;
+    for (int i = 0; i < 100 && entry.status() == Status.PAGE; i++) {
+      visit(Visit.Result.DENIED, Status.QUEUED, 0);
+    }
+    assertThat(Duration.ofMillis(now - lastOpen)).isBetween(Duration.ofDays(7), Duration.ofDays(8));
+  }
+
+  /** Visits the page when it is due, and returns the wait until the next visit. */
+  @CanIgnoreReturnValue
+  private long visit(Visit.Result result, Status said, int digest) {
+    now = Math.max(now, entry.slot().order());
+    Message.Fetched fetched =
+        new Message.Fetched(
+            URL,
+            entry.demands(),
+            new Visit(now, result, 0, 0),
+            said,
+            "",
+            new Version("", "", digest, 0),
+            0,
+            0);
+    entry =
+        Entry.CODEC.decode(
+            Entry.CODEC.encode(
+                new Transitions(CrawlPolicy.DEFAULT, now).fetched(URL.siteKey(), entry, fetched)));
+    return entry.slot().order() - now;
+  }
+}
