@@ -39,7 +39,7 @@ public final class Chain {
   /**
    * The observers of one worker.
    *
-   * @param replicasLag holds back all but pushed pages, so that those never queue in a shard's log
+   * @param replicasLag holds back all but pushed pages, so that the shards' logs stay short
    */
   public static List<Observer> observers(BooleanSupplier replicasLag) {
     return observers(replicasLag, new MetricRegistry());

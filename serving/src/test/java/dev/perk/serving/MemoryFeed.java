@@ -33,6 +33,9 @@ public final class MemoryFeed implements ShardFeed {
   private boolean down;
   private int copies;
 
+  private boolean urgent;
+  private volatile Runnable beforeLoad = () -> {};
+
   public MemoryFeed(int shards) {
     divide(shards);
   }
@@ -56,6 +59,17 @@ public final class MemoryFeed implements ShardFeed {
 
   public synchronized void put(IndexedPage page) {
     log(page, pages.put(page.url(), page) == null ? Kind.ADDED : Kind.CHANGED);
+  }
+
+  public synchronized void push(IndexedPage page) {
+    urgent = true;
+    put(page);
+    urgent = false;
+  }
+
+  /** Runs before each load, outside this feed's lock. */
+  public void beforeEachLoad(Runnable action) {
+    beforeLoad = action;
   }
 
   public synchronized void rerank(String url, double rank) {
@@ -92,7 +106,7 @@ public final class MemoryFeed implements ShardFeed {
   private void log(IndexedPage page, Kind kind) {
     List<ShardLogEntry> log = logs.get(page.url().shard(shardCount()));
     ShardChange change = new ShardChange(page.url(), kind, page.standing());
-    log.add(new ShardLogEntry(log.size() + 1, Instant.now(), List.of(change)));
+    log.add(new ShardLogEntry(log.size() + 1, Instant.now(), urgent, List.of(change)));
     listeners.forEach(Runnable::run);
   }
 
@@ -127,7 +141,12 @@ public final class MemoryFeed implements ShardFeed {
   }
 
   @Override
-  public synchronized Map<Url, IndexedPage> load(Collection<Url> urls) {
+  public Map<Url, IndexedPage> load(Collection<Url> urls) {
+    beforeLoad.run();
+    return loadNow(urls);
+  }
+
+  private synchronized Map<Url, IndexedPage> loadNow(Collection<Url> urls) {
     checkUp();
     Map<Url, IndexedPage> found = new HashMap<>();
     urls.stream().filter(pages::containsKey).forEach(url -> found.put(url, pages.get(url)));

@@ -95,7 +95,7 @@ public final class Relinking {
 
   private static void tellShard(Transaction tx, @Nullable Url canonical, boolean rankOnly) {
     if (canonical != null) {
-      tx.send(ShardStage.QUEUE, 0, new Stale(canonical, rankOnly));
+      ShardStage.send(tx, new Stale(canonical, rankOnly));
     }
   }
 }

@@ -20,10 +20,13 @@ final class ShardLogs {
 
   private static final Codec<Batch> CODEC =
       Codec.fields(
-          (batch, out) -> out.number(batch.at.toEpochMilli()).list(batch.changes, ShardLogs::write),
-          in -> new Batch(Instant.ofEpochMilli(in.number()), in.list(ShardLogs::read)));
+          (batch, out) ->
+              out.number(batch.at.toEpochMilli())
+                  .flag(batch.urgent)
+                  .list(batch.changes, ShardLogs::write),
+          in -> new Batch(Instant.ofEpochMilli(in.number()), in.flag(), in.list(ShardLogs::read)));
 
-  record Batch(Instant at, List<ShardChange> changes) {}
+  record Batch(Instant at, boolean urgent, List<ShardChange> changes) {}
 
   private ShardLogs() {}
 
@@ -40,7 +43,7 @@ final class ShardLogs {
         .collect(Collectors.groupingBy(change -> change.url().shard(shards)))
         .forEach(
             (shard, some) -> {
-              long position = of(shard).append(tx, new Batch(now(tx), some));
+              long position = of(shard).append(tx, new Batch(now(tx), tx.isUrgent(), some));
               if (position % TRIM_EVERY == 0) {
                 trim(tx, of(shard), position);
               }
@@ -50,7 +53,7 @@ final class ShardLogs {
   /** Conflicts with any run that appends by the old layout, and wakes the replicas. */
   static void interrupt(Transaction tx, Layout old) {
     for (int shard = 0; shard < old.shards(); shard++) {
-      of(shard).append(tx, new Batch(now(tx), List.of()));
+      of(shard).append(tx, new Batch(now(tx), false, List.of()));
     }
   }
 

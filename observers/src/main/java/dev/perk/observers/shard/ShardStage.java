@@ -19,8 +19,11 @@ import java.util.Optional;
  * The last observer: compares what the shards should hold with what they were told, and logs it.
  */
 public final class ShardStage {
-  /** One partition, for appends to a log conflict, and one run may append to every shard's. */
-  public static final Queue<Stale> QUEUE = Stale.queue("shard", 1);
+  /**
+   * Appends to a log conflict, and a run may append to every shard's, so more partitions would gain
+   * nothing. The second is for pushed pages, which thus overtake a backlog.
+   */
+  public static final Queue<Stale> QUEUE = Stale.queue("shard", 2);
 
   /** In the row of each searchable page, and no other. */
   public static final Column<ShardEntry> ENTRY =
@@ -29,7 +32,11 @@ public final class ShardStage {
   private ShardStage() {}
 
   public static void refresh(Transaction tx, Url url) {
-    tx.send(QUEUE, 0, new Stale(url, false));
+    send(tx, new Stale(url, false));
+  }
+
+  static void send(Transaction tx, Stale mark) {
+    tx.send(QUEUE, tx.isUrgent() ? 1 : 0, mark);
   }
 
   public static void handle(Transaction tx, int partition, List<Stale> marks) {
@@ -55,6 +62,9 @@ public final class ShardStage {
       } else if (before != null) {
         tx.delete(url.key(), ENTRY);
         changes.add(new ShardChange(url, Kind.REMOVED, before.standing(Ranks.BASE)));
+      } else {
+        // A run on the other partition, with an older snapshot, may be about to add it.
+        tx.protect(url.key(), ENTRY);
       }
     }
     ShardLogs.append(tx, changes);

@@ -57,7 +57,10 @@ public final class StoredShardFeed implements ShardFeed {
   public List<ShardLogEntry> read(int shard, long after, int limit) {
     try (Snapshot snapshot = percolator.snapshot()) {
       return ShardLogs.of(shard).read(snapshot, after, limit).stream()
-          .map(e -> new ShardLogEntry(e.position(), e.value().at(), e.value().changes()))
+          .map(
+              e ->
+                  new ShardLogEntry(
+                      e.position(), e.value().at(), e.value().urgent(), e.value().changes()))
           .toList();
     } catch (ExportLog.TrimmedException e) {
       throw new PositionExpiredException(shard, after);

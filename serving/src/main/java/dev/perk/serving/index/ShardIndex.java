@@ -154,7 +154,12 @@ public final class ShardIndex implements Closeable {
 
   /** A view of everything written so far, which the caller must release. */
   public ShardView view(Mark mark) throws IOException {
-    return new ShardView(DirectoryReader.open(writer), mark);
+    return view(mark, 0);
+  }
+
+  /** As {@link #view(Mark)}, where urgent entries up to a later position have been written too. */
+  public ShardView view(Mark mark, long overtakenUpTo) throws IOException {
+    return new ShardView(DirectoryReader.open(writer), mark, overtakenUpTo);
   }
 
   /** Makes everything written so far durable, together with the mark. */

@@ -26,8 +26,10 @@ public final class ShardView {
   private final DirectoryReader reader;
   private final IndexSearcher searcher;
   private final ShardIndex.Mark mark;
+  private final long overtakenUpTo;
 
-  ShardView(DirectoryReader reader, ShardIndex.Mark mark) {
+  ShardView(DirectoryReader reader, ShardIndex.Mark mark, long overtakenUpTo) {
+    this.overtakenUpTo = overtakenUpTo;
     this.reader = reader;
     this.mark = mark;
     searcher = new IndexSearcher(reader);
@@ -109,6 +111,7 @@ public final class ShardView {
   }
 
   private String version() {
-    return mark.generation() + "@" + mark.position();
+    String ahead = overtakenUpTo > mark.position() ? "+" + overtakenUpTo : "";
+    return mark.generation() + "@" + mark.position() + ahead;
   }
 }

@@ -14,10 +14,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Several log entries, boiled down to one write for each page. */
 final class ChangeBatch {
-  private static final int PAGES_PER_LOAD = 64;
+  private static final int PAGES_PER_LOAD = 32;
 
   /** Bounds how long a batch can keep its first change from being seen. */
   private static final int ENOUGH_PAGES = 512;
@@ -27,8 +28,17 @@ final class ChangeBatch {
   private final Map<Url, Instant> newTextLoggedAt = new HashMap<>();
   private long position;
 
-  /** Takes the first of these entries, and as many more as make a batch. */
-  ChangeBatch(List<ShardLogEntry> entries) {
+  /** What may happen between two loads of a long batch. */
+  interface Interlude {
+    void run() throws IOException;
+  }
+
+  /**
+   * Takes the first of these entries, and as many more as make a batch.
+   *
+   * @param isRepeat whether an entry has been applied before, and its freshness counted
+   */
+  ChangeBatch(List<ShardLogEntry> entries, Predicate<ShardLogEntry> isRepeat) {
     for (ShardLogEntry entry : entries) {
       for (ShardChange change : entry.changes()) {
         if (change.kind() == ShardChange.Kind.RERANKED) {
@@ -36,7 +46,9 @@ final class ChangeBatch {
         } else {
           reload.add(change.url());
         }
-        if (change.kind() == ShardChange.Kind.ADDED || change.kind() == ShardChange.Kind.CHANGED) {
+        boolean isNewText =
+            change.kind() == ShardChange.Kind.ADDED || change.kind() == ShardChange.Kind.CHANGED;
+        if (isNewText && !isRepeat.test(entry)) {
           newTextLoggedAt.put(change.url(), entry.at());
         }
       }
@@ -58,13 +70,21 @@ final class ChangeBatch {
     return reload.size();
   }
 
+  boolean isLong() {
+    return reload.size() > PAGES_PER_LOAD;
+  }
+
   int size() {
     return reload.size() + rerank.size();
   }
 
-  void applyTo(ShardIndex index, ShardFeed feed, Freshness freshness) throws IOException {
+  void applyTo(ShardIndex index, ShardFeed feed, Freshness freshness, Interlude interlude)
+      throws IOException {
     List<Url> urls = List.copyOf(reload);
     for (int from = 0; from < urls.size(); from += PAGES_PER_LOAD) {
+      if (from > 0) {
+        interlude.run();
+      }
       List<Url> some = urls.subList(from, Math.min(urls.size(), from + PAGES_PER_LOAD));
       Map<Url, IndexedPage> pages = feed.load(some);
       for (Url url : some) {

@@ -2,6 +2,7 @@ package dev.perk.serving.local;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.perk.observers.shard.PositionExpiredException;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.observers.shard.ShardLogEntry;
@@ -41,6 +42,7 @@ final class LogFollower {
   private final MetricRegistry metrics;
   private final Counter failures;
   private final Freshness freshness;
+  private final Overtaking overtaking;
   private final Thread thread = new Thread(this::run);
   private final Semaphore wakeUps = new Semaphore(0);
   private final Pacing pacing = new Pacing(System.nanoTime());
@@ -69,6 +71,7 @@ final class LogFollower {
     this.metrics = metrics;
     this.failures = metrics.counter("serving.follow.failures");
     this.freshness = new Freshness(metrics);
+    this.overtaking = new Overtaking(feed, shard);
   }
 
   void start() throws IOException {
@@ -157,16 +160,44 @@ final class LogFollower {
     if (entries.isEmpty()) {
       return false;
     }
-    ChangeBatch batch = new ChangeBatch(entries);
-    metrics.timer("serving.follow.apply").update(timed(() -> batch.applyTo(open, feed, freshness)));
+    ChangeBatch batch = apply(entries, open);
     applied = new Mark(applied.generation(), batch.position());
     pacing.applied(batch.reloads() + batch.size() / 16, System.nanoTime());
     metrics.meter("serving.follow.changes").mark(batch.size());
     publish(open);
     Duration lag = Duration.between(entries.get(0).at(), Instant.now());
     metrics.timer("serving.follow.lag").update(lag);
-    return entries.size() == ENTRIES_PER_READ
+    // A long batch has used up the wake-ups that came during it.
+    return batch.isLong()
+        || entries.size() == ENTRIES_PER_READ
         || batch.position() < entries.get(entries.size() - 1).position();
+  }
+
+  private ChangeBatch apply(List<ShardLogEntry> entries, ShardIndex open) throws IOException {
+    ChangeBatch trial = new ChangeBatch(entries, overtaking::hasReturned);
+    boolean overtaken = trial.isLong() && letUrgentOvertake(open);
+    ChangeBatch batch = overtaken ? new ChangeBatch(entries, overtaking::hasReturned) : trial;
+    ChangeBatch.Interlude interlude =
+        () -> {
+          if (wakeUps.drainPermits() > 0) {
+            letUrgentOvertake(open);
+          }
+        };
+    metrics
+        .timer("serving.follow.apply")
+        .update(timed(() -> batch.applyTo(open, feed, freshness, interlude)));
+    return batch;
+  }
+
+  @CanIgnoreReturnValue
+  private boolean letUrgentOvertake(ShardIndex open) throws IOException {
+    List<ShardLogEntry> urgent = overtaking.urgentAfter(applied.position());
+    if (urgent.isEmpty()) {
+      return false;
+    }
+    new ChangeBatch(urgent, entry -> false).applyTo(open, feed, freshness, () -> {});
+    show(open);
+    return true;
   }
 
   /** True after the store was replaced, divided anew, or restored from a backup. */
@@ -184,13 +215,19 @@ final class LogFollower {
 
   private void publish(ShardIndex open) throws IOException {
     if (pacing.shouldRefresh(System.nanoTime())) {
-      metrics.timer("serving.follow.refresh").update(timed(() -> current.show(open.view(applied))));
-      pacing.refreshed(System.nanoTime());
-      freshness.shown();
+      show(open);
     }
     if (pacing.shouldCommit(System.nanoTime())) {
       commit(open);
     }
+  }
+
+  private void show(ShardIndex open) throws IOException {
+    metrics
+        .timer("serving.follow.refresh")
+        .update(timed(() -> current.show(open.view(applied, overtaking.lookedAt()))));
+    pacing.refreshed(System.nanoTime());
+    freshness.shown();
   }
 
   private void commit(ShardIndex open) throws IOException {
@@ -215,6 +252,7 @@ final class LogFollower {
     IOUtils.closeWhileHandlingException(index);
     index = null;
     committedPosition = 0;
+    overtaking.forget();
     ShardIndex fresh = ShardIndex.create(folder);
     try {
       long position =

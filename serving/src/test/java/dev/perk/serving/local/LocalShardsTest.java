@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
@@ -45,6 +46,27 @@ class LocalShardsTest {
   private void indexOttersAndClose() throws IOException {
     try (TestIndex index = open()) {
       index.put(page(OTTERS, "Otters", "They hold hands."));
+    }
+  }
+
+  @Test
+  void aPushedPageOvertakesABacklog() throws IOException {
+    Semaphore loads = new Semaphore(1);
+    try (TestIndex index = open()) {
+      assertThat(index.titles("otters")).isEmpty();
+      feed.beforeEachLoad(loads::acquireUninterruptibly);
+      synchronized (feed) {
+        for (int i = 0; i < 1000; i++) {
+          feed.put(page("http://a.test/" + i, "Bulk", "backlog").build());
+        }
+        feed.push(page(OTTERS, "Otters", "They hold hands.").build());
+      }
+      try {
+        await().until(() -> index.titles("otters").equals(List.of("Otters")));
+        assertThat(index.titles("backlog")).isEmpty();
+      } finally {
+        loads.release(1000);
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import dev.perk.tools.bench.faults.FaultsBench;
 import dev.perk.tools.bench.faults.KillsBench;
 import dev.perk.tools.bench.freshness.FreshnessBench;
 import dev.perk.tools.bench.freshness.SoakBench;
+import dev.perk.tools.bench.scale.CopiesBench;
 import dev.perk.tools.bench.scale.ScaleBench;
 import dev.perk.tools.bench.search.RankingBench;
 import dev.perk.tools.bench.search.SearchBench;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Command;
     synopsisSubcommandLabel = "NAME",
     subcommands = {
       BulkBench.class,
+      CopiesBench.class,
       DuplicatesBench.class,
       FaultsBench.class,
       FreshnessBench.class,

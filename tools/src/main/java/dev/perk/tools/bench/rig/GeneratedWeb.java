@@ -25,6 +25,7 @@ public final class GeneratedWeb implements AutoCloseable {
   public static final int SMALLEST = 100;
 
   private static final Pattern PAGE = Pattern.compile("/[a-z]+/(\\d{1,9})\\.html");
+  private static final String COPIES = "/copies/";
   private static final int DELETED = -1;
 
   /** What can happen to a page. */
@@ -91,6 +92,11 @@ public final class GeneratedWeb implements AutoCloseable {
     return options;
   }
 
+  /** One of any number of URLs, linked from nowhere, that all hold the same page. */
+  public String exactCopy(int number) {
+    return origins.get(number % origins.size()) + COPIES + number;
+  }
+
   /** Makes a change. What is deleted is the oldest new page, so the web keeps its size. */
   public synchronized Change change(Kind kind) {
     if (kind == Kind.DELETE && !published.isEmpty()) {
@@ -145,6 +151,9 @@ public final class GeneratedWeb implements AutoCloseable {
     @Override
     public boolean handle(Request request, Response response, Callback callback) {
       requestListener.accept(request.getHttpURI().getAuthority());
+      if (request.getHttpURI().getPath().matches(COPIES + "\\d+")) {
+        return send(pages.html(0, 0).replaceAll("<nav>.*</nav>", ""), response, callback);
+      }
       Matcher path = PAGE.matcher(request.getHttpURI().getPath());
       if (!path.matches()) {
         return false;
@@ -154,9 +163,12 @@ public final class GeneratedWeb implements AutoCloseable {
       if (revision == DELETED) {
         return false;
       }
+      return send(pages.html(page, revision), response, callback);
+    }
+
+    private static boolean send(String html, Response response, Callback callback) {
       response.getHeaders().put("Content-Type", "text/html; charset=utf-8");
-      byte[] html = pages.html(page, revision).getBytes(StandardCharsets.UTF_8);
-      response.write(true, ByteBuffer.wrap(html), callback);
+      response.write(true, ByteBuffer.wrap(html.getBytes(StandardCharsets.UTF_8)), callback);
       return true;
     }
   }

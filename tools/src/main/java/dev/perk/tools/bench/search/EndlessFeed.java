@@ -62,7 +62,8 @@ final class EndlessFeed implements ShardFeed {
       return List.of();
     }
     return LongStream.rangeClosed(after + 1, after + limit)
-        .mapToObj(position -> new ShardLogEntry(position, Instant.now(), changes(own, position)))
+        .mapToObj(
+            position -> new ShardLogEntry(position, Instant.now(), false, changes(own, position)))
         .toList();
   }
 
