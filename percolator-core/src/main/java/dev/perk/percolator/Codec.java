@@ -19,6 +19,15 @@ public interface Codec<T> {
 
   T decode(byte[] bytes);
 
+  /** Whether these bytes hold a value, as those of a damaged cell may not. */
+  default boolean canDecode(byte[] bytes) {
+    try {
+      return decode(bytes) != null;
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
   static <T> Codec<T> of(Function<T, byte[]> encode, Function<byte[], T> decode) {
     return new Codec<>() {
       @Override

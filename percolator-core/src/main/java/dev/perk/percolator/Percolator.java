@@ -1,5 +1,7 @@
 package dev.perk.percolator;
 
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.perk.oracle.Timestamps;
 import dev.perk.percolator.internal.observe.ObserverRuntime;
@@ -42,6 +44,7 @@ public final class Percolator implements AutoCloseable {
   private final WakeUps wakeUps;
   private final GarbageCollection gc;
   private final Duration patience;
+  private final Counter retries;
   private final Startup parts;
 
   Percolator(
@@ -50,12 +53,14 @@ public final class Percolator implements AutoCloseable {
       WakeUps wakeUps,
       GarbageCollection gc,
       Duration patience,
+      MetricRegistry metrics,
       Startup parts) {
     this.protocol = protocol;
     this.observers = observers;
     this.wakeUps = wakeUps;
     this.gc = gc;
     this.patience = patience;
+    this.retries = metrics.counter("percolator.retries");
     this.parts = parts;
   }
 
@@ -98,6 +103,7 @@ public final class Percolator implements AutoCloseable {
           Thread.currentThread().interrupt();
           throw conflict;
         }
+        retries.inc();
         ceiling = Math.min(2 * ceiling, LONGEST_BACKOFF_MICROS);
       }
     }

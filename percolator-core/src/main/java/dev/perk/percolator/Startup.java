@@ -135,7 +135,7 @@ final class Startup implements AutoCloseable {
     started.push(observers);
     oracle.listen(wakeUps);
     Percolator percolator =
-        new Percolator(protocol, observers, wakeUps, gc, settings.patience, this);
+        new Percolator(protocol, observers, wakeUps, gc, settings.patience, settings.metrics, this);
     settings.preparation.accept(percolator);
     observers.start(wakeUps);
     return percolator;

@@ -42,6 +42,12 @@ public interface Transaction extends Snapshot {
   <M> void send(Queue<M> queue, int partition, M message);
 
   /**
+   * Makes this transaction conflict with any concurrent run of the queue's observer on a partition,
+   * so that it may write what otherwise only that observer does.
+   */
+  void takeTurn(Queue<?> queue, int partition);
+
+  /**
    * After the commit, calls the topic's {@linkplain Percolator#listen listeners} in all processes.
    */
   void announce(String topic);

@@ -69,6 +69,22 @@ public record Bucket(List<Slot> slots) {
     return pairs;
   }
 
+  /** The groups within the window of a slot, if that is here. */
+  List<String> neighboursOf(Slot slot) {
+    int place = indexOf(slot);
+    if (place < 0) {
+      return List.of();
+    }
+    return slots
+        .subList(
+            Math.max(0, place - Fingerprint.WINDOW),
+            Math.min(slots.size(), place + Fingerprint.WINDOW + 1))
+        .stream()
+        .filter(other -> !other.equals(slot))
+        .map(Slot::group)
+        .toList();
+  }
+
   private boolean compares(Slot first, Slot second) {
     int from = indexOf(first);
     int to = from < 0 ? -1 : indexOf(second);

@@ -44,7 +44,7 @@ final class BucketEdits {
     return shifts;
   }
 
-  private static Map<String, List<Slot>> slotsByRow(Collection<Fingerprint> fingerprints) {
+  static Map<String, List<Slot>> slotsByRow(Collection<Fingerprint> fingerprints) {
     Map<String, List<Slot>> slots = new HashMap<>();
     for (Fingerprint fingerprint : fingerprints) {
       for (String key : Set.copyOf(fingerprint.buckets())) {

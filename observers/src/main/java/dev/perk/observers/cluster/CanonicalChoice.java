@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 
 /** The rule for which member of a cluster is searchable. */
 final class CanonicalChoice {
-  private static final double TIED_WITHIN = 0.05;
+  static final double TIED_WITHIN = 0.05;
 
   private static final Comparator<Url> SHORTEST_THEN_LOWEST =
       Comparator.comparing(

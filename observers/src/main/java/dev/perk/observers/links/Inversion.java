@@ -5,6 +5,7 @@ import dev.perk.observers.page.Pages;
 import dev.perk.percolator.ExportLog;
 import dev.perk.percolator.Queue;
 import dev.perk.percolator.Signal;
+import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.Transaction;
 import java.util.List;
 
@@ -40,7 +41,7 @@ public final class Inversion {
 
   public void handle(Transaction tx, int partition, List<LinkUpdate> updates) {
     ExportLog<List<LinkChange>> spill = spillOf(partition);
-    boolean spilling = spill.head(tx) > spill.trimmed(tx);
+    boolean spilling = hasSpilled(tx, partition);
     InversionRun run = new InversionRun(tx, partition);
     List<LinkChange> changes = LinkChange.newestIn(updates);
     for (int from = 0; from < changes.size(); from += SLICE) {
@@ -72,6 +73,11 @@ public final class Inversion {
         tx.signal(row, SPILLED);
       }
     }
+  }
+
+  static boolean hasSpilled(Snapshot snapshot, int partition) {
+    ExportLog<List<LinkChange>> spill = spillOf(partition);
+    return spill.head(snapshot) > spill.trimmed(snapshot);
   }
 
   private static ExportLog<List<LinkChange>> spillOf(int partition) {

@@ -100,7 +100,7 @@ final class Node {
     return RankState.BASE + storedInflow + received;
   }
 
-  private static long share(long rank, int links) {
+  static long share(long rank, int links) {
     return links == 0 ? 0 : (long) (rank * DAMPING / links);
   }
 }

@@ -46,7 +46,7 @@ public final class RankStage {
   }
 
   // Messages of about a page's worth each let the batch size bound a run's memory.
-  private static void send(Transaction tx, int partition, Map<String, Long> shares) {
+  static void send(Transaction tx, int partition, Map<String, Long> shares) {
     List<String> targets = List.copyOf(shares.keySet());
     List<Long> amounts = List.copyOf(shares.values());
     for (int from = 0; from < targets.size(); from += SHARES_PER_MESSAGE) {

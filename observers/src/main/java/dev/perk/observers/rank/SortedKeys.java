@@ -28,7 +28,7 @@ final class SortedKeys {
 
   static List<String> read(FieldReader in) {
     int count = in.intNumber();
-    List<String> keys = new ArrayList<>(count);
+    List<String> keys = new ArrayList<>(Math.min(count, 1 << 15));
     String key = "";
     for (int i = 0; i < count; i++) {
       key = key.substring(0, in.intNumber()).concat(in.text());

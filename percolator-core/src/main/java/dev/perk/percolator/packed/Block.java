@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.perk.percolator.Codec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * An immutable run of entries in order of key, in one array.
@@ -37,7 +38,8 @@ final class Block {
     int lowLength = view.getInt(1);
     this.low = new String(bytes, 1 + Integer.BYTES, lowLength, UTF_8);
     int position = 1 + Integer.BYTES + lowLength;
-    this.offsets = new int[view.getInt(position) + 1];
+    // A damaged count must not claim all the memory.
+    this.offsets = new int[Objects.checkIndex(view.getInt(position), bytes.length) + 1];
     offsets[0] = position + Integer.BYTES;
     for (int i = 1; i < offsets.length; i++) {
       int entry = offsets[i - 1];

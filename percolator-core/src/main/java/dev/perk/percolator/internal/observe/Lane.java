@@ -1,5 +1,6 @@
 package dev.perk.percolator.internal.observe;
 
+import com.codahale.metrics.Counter;
 import com.codahale.metrics.Meter;
 import com.codahale.metrics.MetricRegistry;
 import com.codahale.metrics.Timer;
@@ -50,6 +51,7 @@ final class Lane implements Runnable {
   private final Inbox inbox;
   private final Meter handled;
   private final Timer runs;
+  private final Counter retries;
   // Work whose writers have not finished. It waits apart, so that it holds up nothing else.
   private final List<Inbox.Item> blocked = new ArrayList<>();
   private long unblockAt;
@@ -72,6 +74,7 @@ final class Lane implements Runnable {
     this.inbox = new Inbox(observer.patience().isZero());
     this.limit = observer.batchSize();
     this.handled = metrics.meter("percolator.observer." + observer.name() + ".handled");
+    this.retries = metrics.counter("percolator.retries");
     this.runs = metrics.timer("percolator.observer." + observer.name() + ".runs");
   }
 
@@ -206,6 +209,7 @@ final class Lane implements Runnable {
         backOff(100);
       }
     } catch (ConflictException e) {
+      retries.inc();
       limit = Math.max(1, limit / 2);
       putBack(batch);
       backOff(100);

@@ -1,5 +1,6 @@
 package dev.perk.percolator.internal.observe;
 
+import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.percolator.Observer;
 import dev.perk.percolator.Queue;
 import dev.perk.percolator.RowRange;
@@ -76,7 +77,7 @@ final class QueueRun<M> implements Run {
     try (StoreTransaction tx = protocol.begin()) {
       waiting = findWaiting(partition, item, tx.timestamp(), mostPacks);
       try {
-        tx.takeTurn(QueueRows.turn(queue, partition));
+        tx.takeTurn(queue, partition);
         take(tx, waiting, examined, taken, messages);
         // The backlog ahead of an urgent message is hurried, but what it causes is not urgent.
         if (urgent && examined.stream().anyMatch(Notification::urgent)) {

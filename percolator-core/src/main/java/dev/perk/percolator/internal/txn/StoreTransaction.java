@@ -168,8 +168,10 @@ public final class StoreTransaction extends StoreSnapshot implements Transaction
     buffer.notifyOf(cell);
   }
 
-  /** Makes this transaction conflict with any concurrent one that takes the same turn. */
-  public void takeTurn(CellAddress turn) {
+  @Override
+  public void takeTurn(Queue<?> queue, int partition) {
+    checkOpen();
+    CellAddress turn = QueueRows.turn(queue, partition);
     buffer.set(turn, new byte[0]);
     hasVersions.put(turn, true);
   }

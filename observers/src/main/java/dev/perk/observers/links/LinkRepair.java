@@ -1,0 +1,189 @@
+package dev.perk.observers.links;
+
+import dev.perk.observers.cluster.Clusters;
+import dev.perk.observers.page.Link;
+import dev.perk.observers.page.Outlet;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.repair.Selection;
+import dev.perk.observers.repair.Sweep;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import dev.perk.percolator.Transaction;
+import dev.perk.percolator.packed.PackedEditor;
+import dev.perk.percolator.packed.PackedReader;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Brings the sent links back to the pages, the inverted links to those, and the counts to these.
+ */
+public final class LinkRepair {
+  private static final int ENTRIES_PER_STEP = 8_000;
+
+  private final Selection selection;
+  private final Outlet anchorsChanged;
+
+  public LinkRepair(Selection selection, Outlet anchorsChanged) {
+    this.selection = selection;
+    this.anchorsChanged = anchorsChanged;
+  }
+
+  /** Clears away what cannot be read. */
+  public List<Sweep> scrubs() {
+    return List.of(
+        Sweep.scrubbing(selection.keys(), LinkStage.SENT, links -> true),
+        Sweep.mending(Inlinks.LINKS),
+        Sweep.mending(Inlinks.COUNTS));
+  }
+
+  public List<Sweep> checks() {
+    return List.of(
+        Sweep.overLeftovers(
+            "checking sent links", selection, LinkStage.SENT, LinkRepair::observeAgain),
+        Sweep.overPages("sending links", selection, LinkRepair::sendAgain),
+        Sweep.overPartitions("checking inverted links", this::withdrawStrays),
+        Sweep.overPartitions("counting anchors", this::recount));
+  }
+
+  private static void observeAgain(Transaction tx, Url url) {
+    tx.reobserve(url.key(), Clusters.PLACEMENT);
+  }
+
+  // The observer sends what differs between a page and its sent links, and this sends the rest.
+  private static int sendAgain(Transaction tx, Map<Url, Page> pages) {
+    Map<Url, Outlinks> allSent = Rows.read(tx, pages.keySet(), LinkStage.SENT);
+    int repaired = 0;
+    for (Map.Entry<Url, Page> page : pages.entrySet()) {
+      Url url = page.getKey();
+      Outlinks wanted = Outlinks.of(page.getValue());
+      if (!wanted.equals(allSent.get(url))) {
+        observeAgain(tx, url);
+        repaired++;
+      }
+      Set<Link> sent = new HashSet<>(allSent.getOrDefault(url, Outlinks.NONE).links());
+      Outlinks unchanged =
+          new Outlinks(wanted.redirect(), wanted.links().stream().filter(sent::contains).toList());
+      holdLinks(tx, url);
+      LinkUpdate.between(url, Outlinks.NONE, unchanged)
+          .forEach((partition, update) -> tx.send(Inversion.QUEUE, partition, update));
+    }
+    return repaired;
+  }
+
+  /** Keeps what this transaction sends from overtaking the messages of a page's newer version. */
+  public static void holdLinks(Transaction tx, Url source) {
+    tx.protect(source.key(), LinkStage.SENT);
+  }
+
+  /** The targets that later stages were told of, for those URLs that hold a page. */
+  public static Map<Url, List<Url>> sentTargets(Snapshot snapshot, Collection<Url> urls) {
+    Map<Url, List<Url>> targets = new HashMap<>();
+    Rows.read(snapshot, urls, LinkStage.SENT)
+        .forEach((url, sent) -> targets.put(url, sent.targets()));
+    return targets;
+  }
+
+  private Sweep.Step withdrawStrays(Transaction tx, int partition, String cursor) {
+    List<String> keys =
+        Inlinks.LINKS
+            .read(tx, partition)
+            .scan(Sweep.after(selection.keys(), cursor))
+            .limit(ENTRIES_PER_STEP)
+            .map(Map.Entry::getKey)
+            .toList();
+    Map<Url, Set<Url>> strays = new HashMap<>();
+    keys.forEach(
+        key ->
+            strays.computeIfAbsent(sourceIn(key), url -> new HashSet<>()).add(Keys.targetIn(key)));
+    Rows.read(tx, strays.keySet(), LinkStage.SENT)
+        .forEach(
+            (source, sent) ->
+                sent.targets().forEach(Objects.requireNonNull(strays.get(source))::remove));
+    strays.values().removeIf(Set::isEmpty);
+    strays.forEach(
+        (source, targets) -> {
+          holdLinks(tx, source);
+          tx.send(
+              Inversion.QUEUE,
+              partition,
+              new LinkUpdate(source, Outlinks.NONE, List.copyOf(targets)));
+        });
+    return new Sweep.Step(
+        keys.size() < ENTRIES_PER_STEP ? null : keys.get(keys.size() - 1),
+        keys.size(),
+        strays.values().stream().mapToInt(Set::size).sum());
+  }
+
+  private Sweep.Step recount(Transaction tx, int partition, String cursor) {
+    if (Inversion.hasSpilled(tx, partition)) {
+      // The runs that work through a spill take no turn, so the step is tried again.
+      return new Sweep.Step(cursor, 0, 0);
+    }
+    PackedReader<Inlink> links = Inlinks.LINKS.read(tx, partition);
+    try (PackedEditor<Long> counts = Inlinks.COUNTS.edit(tx, partition)) {
+      RowRange rest =
+          cursor.isEmpty() ? selection.keys() : new RowRange(cursor, selection.keys().end());
+      Optional<String> end =
+          Stream.of(links, counts)
+              .flatMap(map -> endOfStep(map, rest).stream())
+              .min(RowRange.ORDER);
+      RowRange targets = end.map(key -> new RowRange(rest.start(), key)).orElse(rest);
+
+      Map<String, Long> wanted = new HashMap<>();
+      links.scan(targets).forEach(link -> tally(link.getKey(), link.getValue(), wanted));
+      int examined = wanted.size();
+      // What is left in the map is then what must be written, with zero for a removal.
+      counts
+          .scan(targets)
+          .forEach(
+              count -> {
+                if (!wanted.remove(count.getKey(), count.getValue())) {
+                  wanted.putIfAbsent(count.getKey(), 0L);
+                }
+              });
+      wanted.forEach(
+          (key, count) -> {
+            if (count == 0) {
+              counts.remove(key);
+            } else {
+              counts.put(key, count);
+            }
+            anchorsChanged.send(tx, Keys.targetIn(key));
+          });
+      if (!wanted.isEmpty()) {
+        tx.takeTurn(Inversion.QUEUE, partition);
+      }
+      return new Sweep.Step(end.orElse(null), examined, wanted.size());
+    }
+  }
+
+  /** The first key after all those of the target with which a step's worth is reached. */
+  private static Optional<String> endOfStep(PackedReader<?> map, RowRange rest) {
+    return map.scan(rest)
+        .skip(ENTRIES_PER_STEP)
+        .findFirst()
+        .map(entry -> RowRange.prefix(Keys.sourcesOf(Keys.targetIn(entry.getKey()))).end());
+  }
+
+  private static void tally(String key, Inlink link, Map<String, Long> counts) {
+    Url target = Keys.targetIn(key);
+    counts.merge(Keys.count(target), 1L, Long::sum);
+    link.texts().forEach(text -> counts.merge(Keys.text(target, text), 1L, Long::sum));
+    if (link.redirect()) {
+      counts.put(Keys.redirectsTo(target) + sourceIn(key).key(), 1L);
+    }
+  }
+
+  private static Url sourceIn(String key) {
+    return Url.fromKey(key.substring(key.indexOf('\t') + 1));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.perk.observers.rank;
+
+import dev.perk.observers.page.Pages;
+import dev.perk.observers.page.Url;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Snapshot;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** What some URLs were sent and have not received, as of one snapshot. */
+final class Ledger {
+  private final Predicate<String> covers;
+  private final Map<String, Long> owed = new HashMap<>();
+  private final Set<String> unsettled = new HashSet<>();
+
+  Ledger(Predicate<String> covers) {
+    this.covers = covers;
+  }
+
+  void enter(Snapshot snapshot, int partition) {
+    Iterator<Map.Entry<String, List<String>>> graph =
+        Ranks.GRAPH.read(snapshot, partition).scan(RowRange.all()).iterator();
+    Iterator<Map.Entry<String, RankState>> states =
+        Ranks.STATES.read(snapshot, partition).scan(RowRange.all()).iterator();
+    Map.Entry<String, List<String>> page = Map.entry("", List.of());
+    while (states.hasNext()) {
+      Map.Entry<String, RankState> url = states.next();
+      while (RowRange.ORDER.compare(page.getKey(), url.getKey()) < 0 && graph.hasNext()) {
+        page = graph.next();
+      }
+      enter(
+          url.getKey(),
+          url.getValue(),
+          page.getKey().equals(url.getKey()) ? page.getValue() : List.of());
+    }
+    RankStage.QUEUE.waiting(snapshot, partition).forEach(this::enterInTransit);
+  }
+
+  private void enter(String key, RankState state, List<String> targets) {
+    add(key, -state.inflow());
+    if (state.holdsPage()) {
+      long share = Node.share(state.sent(), targets.size());
+      targets.forEach(target -> add(target, share));
+    }
+    Node node = new Node(key);
+    node.load(state);
+    if (covers.test(key) && (node.mustPush() || !node.state().equals(state))) {
+      unsettled.add(key);
+    }
+  }
+
+  private void enterInTransit(RankMessage message) {
+    if (message instanceof RankMessage.Shares shares) {
+      for (int i = 0; i < shares.targets().size(); i++) {
+        add(shares.targets().get(i), -shares.amounts().get(i));
+      }
+    }
+  }
+
+  private void add(String key, long amount) {
+    if (covers.test(key)) {
+      owed.merge(key, amount, Long::sum);
+    }
+  }
+
+  int size() {
+    return owed.size();
+  }
+
+  /** By partition. A share of zero has a page looked at that should have pushed or announced. */
+  Map<Integer, Map<String, Long>> corrections() {
+    Map<Integer, Map<String, Long>> corrections = new TreeMap<>();
+    owed.forEach(
+        (key, amount) -> {
+          if (amount != 0 || unsettled.contains(key)) {
+            corrections
+                .computeIfAbsent(Pages.partitionOf(Url.fromKey(key)), p -> new TreeMap<>())
+                .put(key, amount);
+          }
+        });
+    return corrections;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.perk.observers.shard;
+
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Rows;
+import dev.perk.observers.page.Url;
+import dev.perk.observers.rank.Ranks;
+import dev.perk.observers.repair.Selection;
+import dev.perk.observers.repair.Sweep;
+import dev.perk.percolator.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Has the entries worked out again, and the replicas index their pages again. */
+public final class ShardRepair {
+  private final Selection selection;
+
+  public ShardRepair(Selection selection) {
+    this.selection = selection;
+  }
+
+  /** Clears away what cannot be read. */
+  public List<Sweep> scrubs() {
+    return List.of(
+        Sweep.scrubbing(
+            selection.keys(),
+            ShardStage.ENTRY,
+            // JSON that has lost a field still decodes.
+            entry -> entry.digest() != null && entry.cluster() != null && entry.anchors() != null));
+  }
+
+  public List<Sweep> checks() {
+    List<Sweep> checks = new ArrayList<>();
+    checks.add(
+        Sweep.overLeftovers(
+            "checking shard entries", selection, ShardStage.ENTRY, ShardStage::refresh));
+    checks.add(Sweep.overPages("deriving shard entries", selection, this::refresh));
+    if (selection.equals(Selection.EVERYTHING)) {
+      checks.add(new Sweep("rebuilding the index", (tx, cursor) -> beginGeneration(tx)));
+    }
+    return checks;
+  }
+
+  private int refresh(Transaction tx, Map<Url, Page> pages) {
+    Map<Url, ShardEntry> told = Rows.read(tx, pages.keySet(), ShardStage.ENTRY);
+    Map<Url, ShardEntry> wanted = ShardEntries.derive(tx, pages.keySet());
+    List<Url> wrong =
+        pages.keySet().stream()
+            .filter(url -> !Objects.equals(told.get(url), wanted.get(url)))
+            .toList();
+    wrong.forEach(url -> ShardStage.refresh(tx, url));
+    if (!selection.equals(Selection.EVERYTHING)) {
+      // Replicas load each of these as it now is, and drop it if it is not searchable.
+      Standing unused = new Standing(Ranks.BASE, Ranks.BASE);
+      ShardLogs.append(
+          tx,
+          pages.keySet().stream()
+              .map(url -> new ShardChange(url, ShardChange.Kind.RELINKED, unused))
+              .toList());
+    }
+    return wrong.size();
+  }
+
+  // Only a rebuild rids an index of a page of which the store knows nothing.
+  private static Sweep.Step beginGeneration(Transaction tx) {
+    Layout old = Layout.of(tx);
+    ShardLogs.interrupt(tx, old);
+    tx.set(
+        Layout.ROW,
+        Layout.COLUMN,
+        new Layout(old.format(), old.shards(), UUID.randomUUID().toString()));
+    return new Sweep.Step(null, old.shards(), 0);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.perk.percolator.packed;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.Column;
+import dev.perk.percolator.RowRange;
+import dev.perk.percolator.Transaction;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at a {@link PackedMap} as it is stored, for tools that must cope with damage. */
+public final class Blocks {
+  private static final int MENDED_AT_ONCE = 32;
+
+  /**
+   * How far mending has come.
+   *
+   * @param next where to go on, or null if the partition is done
+   */
+  public record Mended(@Nullable String next, int examined, int rewritten) {}
+
+  private Blocks() {}
+
+  /** The name of the map's column. */
+  public static String columnOf(PackedMap<?> map) {
+    return map.blocks.name();
+  }
+
+  /** The entries in the value of one of the map's cells. */
+  public static <V> Stream<Map.Entry<String, V>> entries(PackedMap<V> map, byte[] cell) {
+    Block block = Block.CODEC.decode(cell);
+    return IntStream.range(0, block.size())
+        .mapToObj(i -> Map.entry(block.key(i), map.codec.decode(block.value(i))));
+  }
+
+  /**
+   * Makes the next few blocks of a partition readable and adjoining again. Entries that cannot be
+   * read, or lie outside their block, are dropped.
+   *
+   * @param from empty at first, and then what the last call returned
+   */
+  public static Mended mend(PackedMap<?> map, Transaction tx, int partition, String from) {
+    String prefix = map.rowPrefix(partition);
+    Column<byte[]> raw = map.blocks.table().column(map.blocks.name(), Codec.BYTES);
+    if (!from.isEmpty() && tx.get(prefix + from, raw).isEmpty()) {
+      // The last block that was mended has since left its range to the next.
+      return new Mended("", 0, 0);
+    }
+    List<Map.Entry<String, byte[]>> cells =
+        tx.scan(RowRange.prefix(prefix).after(prefix + from), raw).limit(MENDED_AT_ONCE).toList();
+    String low = from;
+    int rewritten = 0;
+    for (Map.Entry<String, byte[]> cell : cells) {
+      String end = cell.getKey().substring(prefix.length());
+      Block sound = salvage(map, cell.getValue(), new RowRange(low, end));
+      if (!Arrays.equals(Block.CODEC.encode(sound), cell.getValue())) {
+        tx.set(cell.getKey(), map.blocks, sound);
+        rewritten++;
+      }
+      low = end;
+    }
+    if (cells.size() == MENDED_AT_ONCE) {
+      return new Mended(low, cells.size(), rewritten);
+    }
+    if (!low.isEmpty() && !low.startsWith(PackedReader.END)) {
+      tx.set(prefix + PackedReader.END, map.blocks, emptyFrom(low));
+      rewritten++;
+    }
+    return new Mended(null, cells.size(), rewritten);
+  }
+
+  private static Block salvage(PackedMap<?> map, byte[] cell, RowRange keys) {
+    BlockEdits kept = new BlockEdits(emptyFrom(keys.start()));
+    try {
+      Block block = Block.CODEC.decode(cell);
+      for (int i = 0; i < block.size(); i++) {
+        if (keys.contains(block.key(i)) && map.codec.canDecode(block.value(i))) {
+          kept.set(block.key(i), Optional.of(block.value(i)));
+        }
+      }
+      return kept.merged();
+    } catch (RuntimeException unreadable) {
+      return emptyFrom(keys.start());
+    }
+  }
+
+  private static Block emptyFrom(String low) {
+    return Block.of(low, 0, new byte[0], 0, 0);
+  }
+}
