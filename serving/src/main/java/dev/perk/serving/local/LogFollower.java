@@ -52,6 +52,7 @@ final class LogFollower {
   private Mark applied = new Mark("", 0);
   private long lineageCheckAt = System.nanoTime();
   private boolean mustRebuild;
+  private boolean writerFailed;
   private volatile long committedPosition;
   private volatile boolean suspect;
   private volatile boolean stopping;
@@ -125,7 +126,7 @@ final class LogFollower {
         if (!stopping) {
           LOG.warn("{} cannot follow its log, and will try again.", folder, e);
           failures.inc();
-          suspect |= e instanceof IOException || (index != null && !index.isOpen());
+          writerFailed |= e instanceof IOException || (index != null && !index.isOpen());
           rest(retryNanos);
           retryNanos = Math.min(2 * retryNanos, SAFETY_NET.toNanos());
         }
@@ -148,10 +149,16 @@ final class LogFollower {
     if (watch == null) {
       watch = feed.watch(shard, wakeUps::release);
     }
-    if (suspect) {
-      closeIndex();
+    if (suspect || writerFailed) {
+      // A view that no search has failed on goes on answering, even if its folder was deleted.
+      if (suspect) {
+        closeIndex();
+      } else {
+        closeWriter();
+      }
       resume();
       suspect = false;
+      writerFailed = false;
     }
     ShardIndex open =
         index == null || mustRebuild || isOfAnotherLog(generation) ? rebuild(generation) : index;
@@ -248,9 +255,7 @@ final class LogFollower {
 
   /** The view that is open keeps its files, deleted or not, and answers in the meantime. */
   private ShardIndex rebuild(String generation) throws IOException {
-    current.outdate();
-    IOUtils.closeWhileHandlingException(index);
-    index = null;
+    closeWriter();
     committedPosition = 0;
     overtaking.forget();
     ShardIndex fresh = ShardIndex.create(folder);
@@ -301,6 +306,12 @@ final class LogFollower {
     } finally {
       closeIndex();
     }
+  }
+
+  private void closeWriter() {
+    current.outdate();
+    IOUtils.closeWhileHandlingException(index);
+    index = null;
   }
 
   private void closeIndex() {

@@ -119,25 +119,31 @@ public final class Call {
   }
 
   private byte[] body() {
+    return bytes(LARGEST_BODY);
+  }
+
+  /** The body as it is, for a route that takes one of another size than {@link #LARGEST_BODY}. */
+  public byte[] bytes(int limit) {
     if (body == null) {
-      body = readBody();
+      body = readBody(limit);
     }
     return body;
   }
 
-  private byte[] readBody() {
-    if (request.getLength() <= LARGEST_BODY) {
+  private byte[] readBody(int limit) {
+    if (request.getLength() <= limit) {
       try {
         InputStream in = Content.Source.asInputStream(request);
-        byte[] read = in.readNBytes(LARGEST_BODY + 1);
-        if (read.length <= LARGEST_BODY) {
+        byte[] read = in.readNBytes(limit + 1);
+        if (read.length <= limit) {
           return read;
         }
       } catch (IOException e) {
         throw HttpError.badRequest("The body did not arrive whole. Send it again.");
       }
     }
-    throw new HttpError(413, "The body is larger than 8 MiB. Send it in parts.");
+    throw new HttpError(
+        413, "The body is larger than " + (limit >> 20) + " MiB. Send it in parts.");
   }
 
   /** As forgiving as a browser: "100%" typed into the address bar is a search, not an error. */
