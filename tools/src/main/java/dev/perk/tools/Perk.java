@@ -13,7 +13,14 @@ import dev.perk.tools.crawl.ConfigCommand;
 import dev.perk.tools.crawl.PauseCommands;
 import dev.perk.tools.crawl.RefreshCommand;
 import dev.perk.tools.crawl.RemoveCommand;
+import dev.perk.tools.explain.ExplainCommand;
+import dev.perk.tools.explain.HistoryCommand;
+import dev.perk.tools.monitor.LocksCommand;
+import dev.perk.tools.replay.ReplayCommand;
+import dev.perk.tools.shell.ShellCommand;
 import dev.perk.tools.verify.VerifyCommand;
+import dev.perk.tools.warc.ExportCommand;
+import dev.perk.tools.warc.ImportCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -41,6 +48,13 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       WaitCommand.class,
       VerifyCommand.class,
+      ExplainCommand.class,
+      HistoryCommand.class,
+      LocksCommand.class,
+      ShellCommand.class,
+      ReplayCommand.class,
+      ExportCommand.class,
+      ImportCommand.class,
       BenchCommand.class,
       CompletionCommand.class,
       HelpCommand.class,

@@ -64,23 +64,38 @@ public final class Client implements AutoCloseable {
     return successful(call(path, body));
   }
 
-  /** A POST if there is a body, and otherwise a GET. */
+  /** A POST if there is a body, which is sent as JSON unless it is bytes, and otherwise a GET. */
   public Answer call(String pathAndQuery, @Nullable Object body) {
     try {
       HttpURLConnection request = open(pathAndQuery);
       if (body != null) {
         request.setDoOutput(true);
-        request.setRequestProperty("Content-Type", "application/json");
+        request.setRequestProperty(
+            "Content-Type",
+            body instanceof byte[] ? "application/octet-stream" : "application/json");
         try (OutputStream out = request.getOutputStream()) {
-          out.write(Json.write(body));
+          out.write(body instanceof byte[] raw ? raw : Json.write(body));
         }
       }
-      int status = request.getResponseCode();
-      try (InputStream in = status < 400 ? request.getInputStream() : request.getErrorStream()) {
-        return new Answer(status, parse(status, in == null ? new byte[0] : in.readAllBytes()));
-      }
+      return answerTo(request);
     } catch (IOException e) {
       throw new CommandFailure("Cannot reach Perk at " + base + " (" + e.getMessage() + ").", e);
+    }
+  }
+
+  /** The body of a GET, as it arrives. */
+  public InputStream download(String pathAndQuery) throws IOException {
+    HttpURLConnection request = open(pathAndQuery);
+    if (request.getResponseCode() >= 300) {
+      throw refusal(answerTo(request));
+    }
+    return request.getInputStream();
+  }
+
+  private Answer answerTo(HttpURLConnection request) throws IOException {
+    int status = request.getResponseCode();
+    try (InputStream in = status < 400 ? request.getInputStream() : request.getErrorStream()) {
+      return new Answer(status, parse(status, in == null ? new byte[0] : in.readAllBytes()));
     }
   }
 
@@ -111,10 +126,14 @@ public final class Client implements AutoCloseable {
 
   private JsonNode successful(Answer answer) {
     if (answer.status >= 300) {
-      throw new CommandFailure(
-          answer.body.path("error").asText(base + " answered " + answer.status + "."));
+      throw refusal(answer);
     }
     return answer.body;
+  }
+
+  private CommandFailure refusal(Answer answer) {
+    return new CommandFailure(
+        answer.body.path("error").asText(base + " answered " + answer.status + "."));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.perk.tools.cli;
 
 import dev.perk.serving.root.SearchRequest;
+import dev.perk.tools.demo.Contention;
 import dev.perk.tools.demo.DemoWeb;
 import dev.perk.tools.demo.DemoWeb.Change;
 import dev.perk.tools.instance.Instance;
@@ -31,13 +32,19 @@ public final class DemoCommand implements Callable<Integer> {
   @Option(names = "--changes", paramLabel = "N", description = "Exit after this many changes.")
   private long changes = Long.MAX_VALUE;
 
+  @Option(
+      names = "--contend",
+      description = "Also make transactions collide, to be seen on the dashboard.")
+  private boolean contend;
+
   @Mixin private RunOptions options;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     options.crawl.assumeOwnSites();
     try (Foreground foreground = Foreground.open(options.settings(), spec.commandLine());
-        DemoWeb web = DemoWeb.start(options.store.folder().resolve("demo"))) {
+        DemoWeb web = DemoWeb.start(options.store.folder().resolve("demo"));
+        Contention unused = contend ? new Contention(foreground.instance().percolator()) : null) {
       foreground.serve(web.seeds());
       foreground.say("Crawling the demo's own sites, such as " + web.seeds().get(0));
       foreground.showProgressUntilIdle();

@@ -49,7 +49,7 @@ final class Foreground implements AutoCloseable {
 
   /** Opens the store. Nothing is fetched or served until {@link #serve}. */
   static Foreground open(InstanceSettings settings, CommandLine command) throws IOException {
-    ProgressLine progress = new ProgressLine(command.getErr(), Boolean.getBoolean("perk.terminal"));
+    ProgressLine progress = ProgressLine.on(command);
     Foreground foreground =
         new Foreground(
             settings, Instance.open(settings, progress::say), progress, command.getOut());

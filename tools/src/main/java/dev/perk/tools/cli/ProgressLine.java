@@ -6,9 +6,10 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
+import picocli.CommandLine;
 
 /** One line that is redrawn in a terminal, and in a log is repeated now and then if it changed. */
-final class ProgressLine {
+public final class ProgressLine implements AutoCloseable {
   private static final long RATE_WINDOW = Duration.ofSeconds(3).toNanos();
   private static final long BETWEEN_LOG_LINES = Duration.ofSeconds(5).toNanos();
   private static final String ERASE = "\r\u001b[K";
@@ -24,6 +25,16 @@ final class ProgressLine {
   ProgressLine(PrintWriter err, boolean live) {
     this.err = err;
     this.live = live;
+  }
+
+  /** On a command's standard error. */
+  public static ProgressLine on(CommandLine command) {
+    return new ProgressLine(command.getErr(), Boolean.getBoolean("perk.terminal"));
+  }
+
+  @Override
+  public void close() {
+    clear();
   }
 
   synchronized void show(Status status, long now) {
@@ -47,7 +58,7 @@ final class ProgressLine {
         now);
   }
 
-  synchronized void showText(String text, long now) {
+  public synchronized void showText(String text, long now) {
     String line = Terminal.plain(text);
     if (line.equals(shown) || (!live && !shown.isEmpty() && now - shownAt < BETWEEN_LOG_LINES)) {
       return;
@@ -58,7 +69,7 @@ final class ProgressLine {
     shownAt = now;
   }
 
-  void say(String message) {
+  public void say(String message) {
     printAbove(err, message);
   }
 

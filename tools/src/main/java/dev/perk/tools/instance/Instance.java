@@ -15,6 +15,7 @@ import dev.perk.percolator.Percolator;
 import dev.perk.percolator.PercolatorBuilder;
 import dev.perk.serving.local.LocalShards;
 import dev.perk.serving.root.Root;
+import dev.perk.serving.web.Route;
 import dev.perk.serving.web.WebServer;
 import dev.perk.tools.cluster.Duties;
 import dev.perk.tools.cluster.Machine;
@@ -22,10 +23,12 @@ import dev.perk.tools.cluster.Peer;
 import dev.perk.tools.cluster.Peers;
 import dev.perk.tools.cluster.Role;
 import dev.perk.tools.metrics.ProcessMetrics;
+import dev.perk.tools.monitor.ConflictLog;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -40,6 +43,7 @@ public final class Instance implements AutoCloseable {
 
   private final String id = UUID.randomUUID().toString();
   private final ProcessMetrics metrics = new ProcessMetrics();
+  private final ConflictLog conflicts = new ConflictLog(metrics);
   private final ReplicaLag lag = new ReplicaLag();
   private final InstanceSettings settings;
   private final Consumer<String> notices;
@@ -74,6 +78,7 @@ public final class Instance implements AutoCloseable {
         store
             .percolator(settings.store().history())
             .metrics(metrics)
+            .onConflict(conflicts::record)
             .beforeObserving(p -> p.transactAndGet(tx -> Layout.establish(tx, settings.shards())));
     if (duties.include(Role.WORKER)) {
       builder.observers(crawler.observers().toArray(Observer[]::new));
@@ -130,7 +135,11 @@ public final class Instance implements AutoCloseable {
       parts.add(store.peers().join(this::describe));
     }
     StoreGate gate = new StoreGate(status::longOutage);
-    web.serve(Routes.of(this).stream().map(gate::guard).toList());
+    List<Route> routes = new ArrayList<>(Routes.of(this));
+    routes.addAll(
+        OperatorTools.start(
+            this, metrics, conflicts, () -> pressure.holdsFetching(percolator.backlog()), parts));
+    web.serve(routes.stream().map(gate::guard).toList());
     parts.add(web);
     Path folder = store.folder();
     new InstanceFile(ProcessHandle.current().pid(), web.address(), id).write(folder);
@@ -167,6 +176,11 @@ public final class Instance implements AutoCloseable {
 
   public Status status() {
     return status.read();
+  }
+
+  /** As idle, but for the fetches that are due. */
+  boolean isDrained() {
+    return status.isDrained();
   }
 
   public boolean hasFailedSeeds() {

@@ -9,7 +9,6 @@ import dev.perk.serving.web.HttpError;
 import dev.perk.serving.web.Reply;
 import dev.perk.serving.web.Route;
 import dev.perk.tools.crawl.CrawlRoutes;
-import dev.perk.tools.metrics.PrometheusText;
 import dev.perk.tools.verify.VerifyRoute;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,6 @@ public final class Routes {
     routes.add(Route.get("/api/page", call -> page(instance, call)));
     routes.add(Route.post("/api/urls", call -> push(instance, call)));
     routes.addAll(CrawlRoutes.of(instance));
-    routes.add(PrometheusText.route(instance.metrics()));
     routes.add(
         VerifyRoute.of(instance.percolator(), instance.crawl(), instance.replicas()::inventories));
     return routes;

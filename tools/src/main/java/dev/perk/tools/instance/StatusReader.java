@@ -10,6 +10,7 @@ import dev.perk.percolator.Snapshot;
 import dev.perk.tools.cluster.Peer;
 import dev.perk.tools.cluster.Peers;
 import dev.perk.tools.cluster.Role;
+import dev.perk.tools.replay.Replay;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,12 +89,18 @@ final class StatusReader implements AutoCloseable {
   private Stored readStore(long backlog) {
     // The counts are read afterwards, so that those of an idle status are final.
     boolean idle =
-        backlog == 0 && percolator.isIdleAnd(at -> !crawl.hasWorkDue(at) && isAllVisible(at));
+        backlog == 0
+            && percolator.isIdleAnd(
+                at -> !crawl.hasWorkDue(at) && isAllVisible(at) && !Replay.isUnderWay(at));
     try (Snapshot snapshot = percolator.snapshot();
         Stream<SetAside> setAside = percolator.setAside(snapshot)) {
       return new Stored(
           idle, crawl.status(snapshot), setAside.limit(MOST_SET_ASIDE_COUNTED).count());
     }
+  }
+
+  boolean isDrained() {
+    return percolator.isIdleAnd(this::isAllVisible);
   }
 
   private boolean isAllVisible(Snapshot snapshot) {

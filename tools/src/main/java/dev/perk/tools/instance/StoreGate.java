@@ -17,7 +17,14 @@ import java.util.function.Supplier;
 final class StoreGate {
   private static final int MOST_WAITING = 160;
   private static final Set<String> NEED_NO_STORE =
-      Set.of("/", "/api/search", "/api/suggest", "/api/status", "/healthz", "/metrics");
+      Set.of(
+          "/",
+          "/api/search",
+          "/api/suggest",
+          "/api/status",
+          "/healthz",
+          "/metrics",
+          "/api/monitor");
 
   private final Semaphore places = new Semaphore(MOST_WAITING);
   private final Supplier<Optional<String>> outage;

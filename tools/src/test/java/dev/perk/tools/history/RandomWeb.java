@@ -16,7 +16,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** A small, crowded web in which anything can happen to any page. */
-final class RandomWeb {
+public final class RandomWeb {
   private static final int HOSTS = 5;
   private static final int PAGES_PER_HOST = 14;
   private static final int TOPICS = 6;
@@ -25,12 +25,12 @@ final class RandomWeb {
   private final Map<Url, Page> pages = new HashMap<>();
   private final Map<Url, Page> deleted = new HashMap<>();
 
-  RandomWeb(long seed) {
+  public RandomWeb(long seed) {
     random = new Random(seed);
   }
 
   /** Changes one URL, and returns what it holds now. */
-  Map.Entry<Url, Optional<Page>> step() {
+  public Map.Entry<Url, Optional<Page>> step() {
     Url url = anyUrl();
     Page old = pages.get(url);
     Page.Content was = old instanceof Page.Content content ? content : publish(url);
