@@ -3,6 +3,7 @@ package dev.perk.percolator.internal.store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -16,21 +17,24 @@ import org.jspecify.annotations.Nullable;
  * Lets concurrent small requests share one RPC, which costs far more than the cells in it.
  *
  * <p>There is no timer and no thread. A caller that finds the line free sends at once. Those that
- * arrive meanwhile wait, and when the line comes free the first of them sends for all.
+ * arrive meanwhile wait, and when the line comes free the first of them sends for all. Once enough
+ * wait to be worth a call of their own, they go without waiting for that.
  */
 final class SharedCalls<Q, A> {
   private static final int MOST_PER_CALL = 128;
+  private static final int MOST_CALLS_AT_ONCE = 3;
+  private static final int WORTH_A_CALL = 8;
 
   private final Function<Q, A> sendAlone;
   private final Function<List<Q>, List<A>> sendTogether;
   private final Function<Q, Collection<?>> claims;
   private final Deque<Caller> waiting = new ArrayDeque<>();
-  private boolean busy;
+  private int calls;
 
   private final class Caller {
     final Q request;
     final Thread thread = Thread.currentThread();
-    @Nullable List<Caller> toSend;
+    boolean sends;
     @Nullable A answer;
     volatile boolean released;
 
@@ -72,13 +76,12 @@ final class SharedCalls<Q, A> {
 
   A call(Q request) {
     Caller me = new Caller(request);
-    if (takeLineOrQueue(me)) {
-      me.toSend = List.of(me);
-    } else {
+    if (!takeLineOrQueue(me)) {
       me.awaitRelease();
     }
-    List<Caller> group = me.toSend;
-    if (group != null) {
+    if (me.sends) {
+      // Gathered only now, so that those who came while this thread was waking go too.
+      List<Caller> group = gather(me);
       try {
         if (group.size() == 1) {
           return sendAlone.apply(request);
@@ -100,31 +103,44 @@ final class SharedCalls<Q, A> {
   }
 
   private synchronized boolean takeLineOrQueue(Caller caller) {
-    if (busy) {
+    if (calls == 0 || (calls < MOST_CALLS_AT_ONCE && waiting.size() + 1 >= WORTH_A_CALL)) {
+      calls++;
+      caller.sends = true;
+    } else {
       waiting.add(caller);
-      return false;
     }
-    busy = true;
-    return true;
+    return caller.sends;
   }
 
-  private synchronized void passLineOn() {
-    List<Caller> group = new ArrayList<>();
-    Set<Object> claimed = new HashSet<>();
+  private synchronized List<Caller> gather(Caller sender) {
+    if (waiting.isEmpty()) {
+      return List.of(sender);
+    }
+    List<Caller> group = new ArrayList<>(List.of(sender));
+    Set<Object> claimed = new HashSet<>(claims.apply(sender.request));
     for (Iterator<Caller> queue = waiting.iterator();
         queue.hasNext() && group.size() < MOST_PER_CALL; ) {
       Caller next = queue.next();
       Collection<?> wanted = claims.apply(next.request);
-      if (wanted.stream().noneMatch(claimed::contains)) {
+      if (Collections.disjoint(claimed, wanted)) {
         claimed.addAll(wanted);
         group.add(next);
         queue.remove();
       }
     }
-    busy = !group.isEmpty();
-    if (busy) {
-      group.get(0).toSend = group;
-      group.get(0).release();
+    return group;
+  }
+
+  private void passLineOn() {
+    Caller next;
+    synchronized (this) {
+      next = calls == 1 || waiting.size() >= WORTH_A_CALL ? waiting.poll() : null;
+      if (next == null) {
+        calls--;
+        return;
+      }
     }
+    next.sends = true;
+    next.release();
   }
 }
