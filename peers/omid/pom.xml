@@ -25,8 +25,20 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec</artifactId>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Omid's older versions of these would displace the ones that HBase needs. -->
+    <dependency>
+      <groupId>com.lmax</groupId>
+      <artifactId>disruptor</artifactId>
+      <version>3.4.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.omid</groupId>
@@ -37,6 +49,7 @@
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.logging.log4j</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.codahale.metrics</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.omid</groupId><artifactId>omid-codahale-metrics</artifactId></exclusion>
         <exclusion><groupId>org.apache.omid</groupId><artifactId>omid-hbase-tools</artifactId></exclusion>
       </exclusions>
@@ -50,6 +63,7 @@
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.logging.log4j</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.codahale.metrics</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.omid</groupId><artifactId>omid-codahale-metrics</artifactId></exclusion>
         <exclusion><groupId>org.apache.omid</groupId><artifactId>omid-hbase-tools</artifactId></exclusion>
       </exclusions>

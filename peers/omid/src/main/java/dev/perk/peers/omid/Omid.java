@@ -2,12 +2,13 @@ package dev.perk.peers.omid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.inject.util.Modules;
 import dev.perk.percolator.Codec;
 import dev.perk.tools.bench.transactions.Contender;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -44,12 +45,10 @@ final class Omid implements Contender {
     this.connection = connection;
     createTable("OMID_COMMIT_TABLE", 1, "F", "LWF");
     createTable(TABLE, Integer.MAX_VALUE, "f");
-    startServer();
+    startServer(connection.getConfiguration());
     HBaseOmidClientConfiguration client = new HBaseOmidClientConfiguration();
     client.setConnectionString("127.0.0.1:" + PORT);
-    connection
-        .getConfiguration()
-        .forEach(e -> client.getHBaseConfiguration().set(e.getKey(), e.getValue()));
+    client.setHBaseConfiguration(connection.getConfiguration());
     transactions = HBaseTransactionManager.newInstance(client);
   }
 
@@ -67,19 +66,17 @@ final class Omid implements Contender {
     }
   }
 
-  private static void startServer() throws ReflectiveOperationException {
+  private static void startServer(Configuration hbase) throws IOException {
     TSOServerConfig config = new TSOServerConfig();
     // Without an interface it opens a socket towards a public address to find one.
     config.setNetworkIfaceName("lo");
     config.setPort(PORT);
     config.setLowLatency(true);
     config.setConflictMapSize(CONFLICT_MAP_ENTRIES);
-    // The default spins, which would take the cores from everyone else.
-    config.setWaitStrategy("LOW_CPU");
-    Method create =
-        TSOServer.class.getDeclaredMethod("getInitializedTsoServer", TSOServerConfig.class);
-    create.setAccessible(true);
-    ((TSOServer) create.invoke(null, config)).startAsync().awaitRunning();
+    config.setCommitTableStoreModule(
+        Modules.override(config.getCommitTableStoreModule())
+            .with(binder -> binder.bind(Configuration.class).toInstance(hbase)));
+    TSOServer.getInitializedTsoServer(config).startAsync().awaitRunning();
   }
 
   @Override

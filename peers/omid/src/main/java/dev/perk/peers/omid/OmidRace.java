@@ -43,7 +43,7 @@ public final class OmidRace {
           Race.run(contenders, ROUNDS, TURN, new PrintWriter(System.err, true, UTF_8));
       Figures.print(result, true, new PrintWriter(System.out, true, UTF_8));
       status = 0;
-    } catch (Exception e) {
+    } catch (Exception | LinkageError e) {
       System.err.println("The race failed:");
       e.printStackTrace(new PrintWriter(System.err, true, UTF_8));
     }
