@@ -18,6 +18,15 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-codec</artifactId>
     </dependency>
+    <!-- All three are named, or a project that uses the library would get Hadoop's older ones. -->
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-framework</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-recipes</artifactId>
