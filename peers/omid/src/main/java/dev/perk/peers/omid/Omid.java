@@ -2,6 +2,7 @@ package dev.perk.peers.omid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.inject.Module;
 import com.google.inject.util.Modules;
 import dev.perk.percolator.Codec;
 import dev.perk.tools.bench.transactions.Contender;
@@ -73,9 +74,11 @@ final class Omid implements Contender {
     config.setPort(PORT);
     config.setLowLatency(true);
     config.setConflictMapSize(CONFLICT_MAP_ENTRIES);
+    // Each of these would otherwise look for HBase in the default place.
+    Module embedded = binder -> binder.bind(Configuration.class).toInstance(hbase);
+    config.setLeaseModule(Modules.override(config.getLeaseModule()).with(embedded));
     config.setCommitTableStoreModule(
-        Modules.override(config.getCommitTableStoreModule())
-            .with(binder -> binder.bind(Configuration.class).toInstance(hbase)));
+        Modules.override(config.getCommitTableStoreModule()).with(embedded));
     TSOServer.getInitializedTsoServer(config).startAsync().awaitRunning();
   }
 
