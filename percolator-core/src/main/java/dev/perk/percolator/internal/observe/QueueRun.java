@@ -1,6 +1,5 @@
 package dev.perk.percolator.internal.observe;
 
-import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.percolator.Observer;
 import dev.perk.percolator.Queue;
 import dev.perk.percolator.RowRange;
