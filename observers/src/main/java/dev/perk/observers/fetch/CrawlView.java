@@ -178,14 +178,6 @@ public final class CrawlView {
     return StoredPages.captures(snapshot, RowRange.all());
   }
 
-  /** Streams the URLs in scope under a prefix, by http and https alike. */
-  public Stream<Url> urlsUnder(Url prefix) {
-    return view(prefix)
-        .entries(RowRange.prefix(keysUnder(prefix)))
-        .filter(found -> found.getValue().status() != Status.OUT_OF_SCOPE)
-        .map(Map.Entry::getKey);
-  }
-
   /**
    * Whether an order is still to be carried out for a URL of this site that matters.
    *

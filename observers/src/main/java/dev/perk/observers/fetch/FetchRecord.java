@@ -45,12 +45,4 @@ public record FetchRecord(
    * @param httpStatus 0 if there was no answer
    */
   public record Fetch(Instant at, String result, int httpStatus, int tookMillis) {}
-
-  /** When the URL was last asked for and gave an answer that says what it holds. */
-  public Optional<Instant> lastAnswered() {
-    return fetches.stream()
-        .filter(fetch -> fetch.result().matches("changed|unchanged|imported"))
-        .map(Fetch::at)
-        .findFirst();
-  }
 }

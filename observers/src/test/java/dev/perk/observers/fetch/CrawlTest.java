@@ -188,9 +188,10 @@ class CrawlTest extends CrawlTestBase {
   @Test
   void whatCannotBeIndexedIsRecordedAndTheCrawlGoesOn() {
     byte[] png = {(byte) 0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n', 0, 0, 0, 13};
-    site.page("/", "Home", "picture", "untyped", "hidden")
+    site.page("/", "Home", "picture", "logo", "untyped", "hidden")
         .on("/picture", new Answer(200, png, List.of("Content-Type", "text/html")))
-        .on("/untyped", new Answer(200, Answer.page("Untyped").body(), List.of()))
+        .on("/logo", new Answer(200, png, List.of("Content-Type", "image/png")))
+.on("/untyped", new Answer(200, Answer.page("Untyped").body(), List.of()))
         .on("/hidden", Answer.page("Hidden", "behind").with("X-Robots-Tag", "noindex"))
         .on(
             "/behind",
@@ -199,7 +200,8 @@ class CrawlTest extends CrawlTestBase {
 
     rig.crawl(site.url("/"));
 
-    rig.expect(site.url("/picture"), EXCLUDED, "picture");
+    rig.expect(site.url("/logo"), EXCLUDED, "image/png");
+ rig.expect(site.url("/picture"), EXCLUDED, "picture");
     assertThat(rig.stored(site)).containsExactly("/", "/behind", "/hidden", "/untyped");
     assertThat(rig.content(site.url("/hidden")).indexable()).isFalse();
     assertThat(site.asked()).doesNotContain("/n", "/u");

@@ -39,7 +39,11 @@ public final class ContentReader {
                 : PlainTextReader.read(source);
         case GZIP -> readPacked(source, listingExpected);
         case PICTURE -> new Reading.Skipped("It is a picture.");
-        case EMPTY -> new Reading.Skipped("It is empty.");
+        // Pictures, sound and the like arrive without their bodies.
+        case EMPTY ->
+            source.headers().mediaType().matches("(image|video|audio|font)/.*")
+                ? unknownType(source)
+                : new Reading.Skipped("It is empty.");
         case OTHER ->
             (listingExpected && ListingReader.startsWithUrls(source))
                     || ListingReader.isTextSitemap(source)
