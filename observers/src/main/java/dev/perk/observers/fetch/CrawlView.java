@@ -6,7 +6,6 @@ import dev.perk.observers.fetch.frontier.Lane;
 import dev.perk.observers.fetch.frontier.Message;
 import dev.perk.observers.fetch.frontier.PartitionView;
 import dev.perk.observers.fetch.frontier.Rulebook;
-import dev.perk.observers.fetch.frontier.Status;
 import dev.perk.observers.fetch.frontier.Summary;
 import dev.perk.observers.fetch.frontier.Tally;
 import dev.perk.observers.fetch.policy.CrawlPolicy;

@@ -3,7 +3,6 @@ package dev.perk.observers.fetch;
 import dev.perk.observers.page.Url;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

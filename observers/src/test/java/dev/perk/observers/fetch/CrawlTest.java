@@ -191,7 +191,7 @@ class CrawlTest extends CrawlTestBase {
     site.page("/", "Home", "picture", "logo", "untyped", "hidden")
         .on("/picture", new Answer(200, png, List.of("Content-Type", "text/html")))
         .on("/logo", new Answer(200, png, List.of("Content-Type", "image/png")))
-.on("/untyped", new Answer(200, Answer.page("Untyped").body(), List.of()))
+        .on("/untyped", new Answer(200, Answer.page("Untyped").body(), List.of()))
         .on("/hidden", Answer.page("Hidden", "behind").with("X-Robots-Tag", "noindex"))
         .on(
             "/behind",
@@ -201,7 +201,7 @@ class CrawlTest extends CrawlTestBase {
     rig.crawl(site.url("/"));
 
     rig.expect(site.url("/logo"), EXCLUDED, "image/png");
- rig.expect(site.url("/picture"), EXCLUDED, "picture");
+    rig.expect(site.url("/picture"), EXCLUDED, "picture");
     assertThat(rig.stored(site)).containsExactly("/", "/behind", "/hidden", "/untyped");
     assertThat(rig.content(site.url("/hidden")).indexable()).isFalse();
     assertThat(site.asked()).doesNotContain("/n", "/u");

@@ -33,8 +33,8 @@ class MainContentTest {
         "<div class=sidebar-layout><div class=menu>MENU</div>ARTICLE</div>",
         "<p>MENU</p><div id=content>ARTICLE</div>",
         "<table><tr><td>MENU</table>ARTICLE",
-"<h1><a href=/>Home News Shop</a></h1>ARTICLE",
-"<main>ARTICLE<div class=adSlot>MENU</div></main>",
+        "<h1><a href=/>Home News Shop</a></h1>ARTICLE",
+        "<main>ARTICLE<div class=adSlot>MENU</div></main>",
         "<main>ARTICLE<p data-nosnippet>MENU</main>",
         "<noscript>ARTICLE</noscript><nav>MENU</nav>"
       })
