@@ -37,7 +37,7 @@ public final class CrawlControl {
     this.percolator = percolator;
   }
 
-  /** The tables that the fetch stage needs besides {@link Pages#TABLE}. */
+  /** The tables that the fetch stage needs besides that of the pages. */
   public static List<Table> tables() {
     return List.of(Frontier.TABLE);
   }

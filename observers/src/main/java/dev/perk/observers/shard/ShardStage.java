@@ -8,12 +8,14 @@ import dev.perk.observers.rank.Ranks;
 import dev.perk.observers.shard.ShardChange.Kind;
 import dev.perk.percolator.Column;
 import dev.perk.percolator.Queue;
+import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The last observer: compares what the shards should hold with what they were told, and logs it.
@@ -33,6 +35,11 @@ public final class ShardStage {
 
   public static void refresh(Transaction tx, Url url) {
     send(tx, new Stale(url, false));
+  }
+
+  /** The URLs that this stage has been told of, and has yet to look at. */
+  public static Stream<Url> waiting(Snapshot snapshot) {
+    return Stream.concat(QUEUE.waiting(snapshot, 0), QUEUE.waiting(snapshot, 1)).map(Stale::url);
   }
 
   static void send(Transaction tx, Stale mark) {

@@ -49,6 +49,11 @@ public final class LocalReplica implements Replica, Inventory {
   }
 
   @Override
+  public boolean isCatchingUp() {
+    return follower.isCatchingUp();
+  }
+
+  @Override
   public int shardCount() {
     return shardCount;
   }

@@ -55,6 +55,7 @@ final class LogFollower {
   private boolean writerFailed;
   private volatile long committedPosition;
   private volatile boolean suspect;
+  private volatile boolean catchingUp = true;
   private volatile boolean stopping;
 
   LogFollower(
@@ -87,6 +88,10 @@ final class LogFollower {
     thread.start();
   }
 
+  boolean isCatchingUp() {
+    return catchingUp;
+  }
+
   long committedPosition() {
     return committedPosition;
   }
@@ -117,6 +122,10 @@ final class LogFollower {
         boolean more = step();
         retryNanos = FIRST_RETRY.toNanos();
         if (!more) {
+          if (catchingUp && index != null) {
+            show(index);
+            catchingUp = false;
+          }
           rest(Math.min(SAFETY_NET.toNanos(), pacing.idleNanos(System.nanoTime())));
         }
       } catch (PositionExpiredException e) {

@@ -24,6 +24,11 @@ record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica, Invent
   }
 
   @Override
+  public boolean isCatchingUp() {
+    return status.catchingUp();
+  }
+
+  @Override
   public int shardCount() {
     return status.shardCount();
   }

@@ -14,6 +14,7 @@ public record ReplicaStatus(
     int shard,
     int shardCount,
     boolean answers,
+    boolean catchingUp,
     long visiblePosition,
     long committedPosition,
     long pages) {
@@ -23,6 +24,7 @@ public record ReplicaStatus(
         replica.shard(),
         replica.shardCount(),
         replica.answers(),
+        replica.isCatchingUp(),
         replica.visiblePosition(),
         replica.committedPosition(),
         replica.pages());

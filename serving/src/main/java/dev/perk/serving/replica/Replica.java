@@ -15,6 +15,11 @@ public interface Replica {
   /** Into how many shards the pages were divided when this one was made. */
   int shardCount();
 
+  /** Whether it has yet to reach the end of its log since it started, and so may hide changes. */
+  default boolean isCatchingUp() {
+    return false;
+  }
+
   /** Counts the pages that hold each term. */
   Statistics statistics(List<String> terms);
 

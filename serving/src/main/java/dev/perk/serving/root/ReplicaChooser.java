@@ -39,7 +39,10 @@ final class ReplicaChooser {
     benched = Caffeine.newBuilder().ticker(ticker).expireAfterWrite(BENCH_TIME).build();
   }
 
-  /** For each shard, its replicas in the order to try them. The benched are the last resort. */
+  /**
+   * For each shard, its replicas in the order to try them. The benched, and those that are catching
+   * up after a restart, are the last resort.
+   */
   List<List<Replica>> lineUp(Collection<? extends Replica> replicas) {
     int shardCount = bestCoveredCount(replicas);
     List<List<Replica>> shards = new ArrayList<>();
@@ -49,7 +52,8 @@ final class ReplicaChooser {
       List<Replica> unfit = new ArrayList<>();
       for (Replica replica : replicas) {
         if (replica.shard() == shard && replica.shardCount() == shardCount) {
-          (benched.getIfPresent(replica.name()) == null ? fit : unfit).add(replica);
+          boolean isFit = benched.getIfPresent(replica.name()) == null && !replica.isCatchingUp();
+          (isFit ? fit : unfit).add(replica);
         }
       }
       fit.sort(Comparator.comparing(Replica::name));

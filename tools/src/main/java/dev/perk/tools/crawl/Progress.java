@@ -5,7 +5,6 @@ import dev.perk.observers.page.Page;
 import dev.perk.observers.page.Pages;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.shard.ShardStage;
-import dev.perk.observers.shard.Stale;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.RowRange;
 import dev.perk.percolator.Snapshot;
@@ -77,8 +76,7 @@ final class Progress {
       throws InterruptedException {
     Percolator percolator = instance.percolator();
     if (rows.stream().anyMatch(range -> percolator.isUnobserved(Pages.PAGE, range))
-        || percolator.read(
-            now -> ShardStage.QUEUE.waiting(now, 0).map(Stale::url).anyMatch(matters))) {
+        || percolator.read(now -> ShardStage.waiting(now).anyMatch(matters))) {
       return true;
     }
     instance.awaitShards();

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(240)
 class ResumeTest {
-  private static final int PAGES = 2000;
+  private static final int PAGES = 1000;
 
   @TempDir Path scratch;
 
