@@ -61,10 +61,10 @@ public final class Chain {
             .inBatchesOf(128)
             .heldWhile(replicasLag),
         Observer.ofColumn("links", Clusters.PLACEMENT, links::handle),
+        Observer.ofSignal("spilled", Inversion.SPILLED, inversion::handleSpilled).inBatchesOf(1),
         Observer.ofQueue("inversion", Inversion.QUEUE, inversion::handle)
             .inBatchesOf(4_000)
             .deferredUpTo(GRAPH_PATIENCE),
-        Observer.ofSignal("spilled", Inversion.SPILLED, inversion::handleSpilled).inBatchesOf(1),
         Observer.ofQueue("rank", RankStage.QUEUE, rank::handle).deferredUpTo(GRAPH_PATIENCE),
         Observer.ofQueue("stale", Relinking.QUEUE, Relinking::collect)
             .inBatchesOf(100_000)

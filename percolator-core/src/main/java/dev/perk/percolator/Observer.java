@@ -43,6 +43,11 @@ public final class Observer {
   private final Duration patience;
   private final boolean backfills;
   private final BooleanSupplier held;
+  private final BooleanSupplier hurried;
+
+  private Observer(String name, Trigger trigger, int batchSize) {
+    this(name, trigger, batchSize, 1, Duration.ZERO, false, () -> false, () -> false);
+  }
 
   private Observer(
       String name,
@@ -51,7 +56,8 @@ public final class Observer {
       int threads,
       Duration patience,
       boolean backfills,
-      BooleanSupplier held) {
+      BooleanSupplier held,
+      BooleanSupplier hurried) {
     if (batchSize < 1 || threads < 1 || patience.isNegative()) {
       throw new IllegalArgumentException(
           "Observer " + name + " needs a positive batch size, thread count and patience.");
@@ -63,6 +69,7 @@ public final class Observer {
     this.patience = patience;
     this.backfills = backfills;
     this.held = held;
+    this.hurried = hurried;
   }
 
   /**
@@ -70,20 +77,17 @@ public final class Observer {
    * each change, and changes in quick succession may share a run. A column has one observer.
    */
   public static Observer ofColumn(String name, Column<?> column, RowHandler handler) {
-    return new Observer(
-        name, new OnColumn(column, handler), 256, 1, Duration.ZERO, false, () -> false);
+    return new Observer(name, new OnColumn(column, handler), 256);
   }
 
   /** Runs at least once after a row is {@linkplain Transaction#signal signalled}. */
   public static Observer ofSignal(String name, Signal signal, RowHandler handler) {
-    return new Observer(
-        name, new OnSignal(signal, handler), 256, 1, Duration.ZERO, false, () -> false);
+    return new Observer(name, new OnSignal(signal, handler), 256);
   }
 
   /** Handles each message of the queue in exactly one committed run. */
   public static <M> Observer ofQueue(String name, Queue<M> queue, MessageHandler<M> handler) {
-    return new Observer(
-        name, new OnQueue<>(queue, handler), 10_000, 1, Duration.ZERO, false, () -> false);
+    return new Observer(name, new OnQueue<>(queue, handler), 10_000);
   }
 
   /**
@@ -91,20 +95,21 @@ public final class Observer {
    * divided, so a batch of messages can be larger.
    */
   public Observer inBatchesOf(int batchSize) {
-    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held, hurried);
   }
 
   /** How many runs may be under way in one process. They never share a row or a partition. */
   public Observer onThreads(int threads) {
-    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held, hurried);
   }
 
   /**
-   * Lets work wait up to this long while the process's other observers are busy, so that it is done
-   * in fewer and larger batches. Such an observer ignores urgency.
+   * Lets work wait up to this long while the less patient observers that the builder was given
+   * before it are busy, so that it is done in fewer and larger batches. Such an observer ignores
+   * urgency.
    */
   public Observer deferredUpTo(Duration patience) {
-    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held, hurried);
   }
 
   /**
@@ -112,7 +117,15 @@ public final class Observer {
    * The condition is asked often while work waits, and must not block.
    */
   public Observer heldWhile(BooleanSupplier held) {
-    return new Observer(name, trigger, batchSize, threads, patience, backfills, held);
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held, hurried);
+  }
+
+  /**
+   * Under load an observer rests between runs, to gather batches. It does not while this condition
+   * lasts, such as a later stage having nothing to do. The condition must not block.
+   */
+  public Observer hurriedWhile(BooleanSupplier hurried) {
+    return new Observer(name, trigger, batchSize, threads, patience, backfills, held, hurried);
   }
 
   /** When the column is first observed, also runs on every row that already has a value. */
@@ -120,7 +133,7 @@ public final class Observer {
     if (!(trigger instanceof OnColumn)) {
       throw new IllegalStateException("Observer " + name + " has no column to backfill from.");
     }
-    return new Observer(name, trigger, batchSize, threads, patience, true, held);
+    return new Observer(name, trigger, batchSize, threads, patience, true, held, hurried);
   }
 
   public String name() {
@@ -145,6 +158,10 @@ public final class Observer {
 
   public boolean isHeld() {
     return held.getAsBoolean();
+  }
+
+  public boolean isHurried() {
+    return hurried.getAsBoolean();
   }
 
   public boolean backfills() {

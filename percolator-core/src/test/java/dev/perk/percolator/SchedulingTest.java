@@ -70,6 +70,17 @@ class SchedulingTest {
   }
 
   @Test
+  void deferredWorkDoesNotWaitForALaterObserver() {
+    Observer deferred = recording(FIRST).deferredUpTo(Duration.ofHours(1));
+    try (Percolator percolator = open(deferred, recording(SECOND).heldWhile(held::get))) {
+      percolator.transact(tx -> tx.signal("b", SECOND));
+      percolator.transact(tx -> tx.signal("a", FIRST));
+      Idle.await(() -> !runs.isEmpty());
+      assertThat(runs).containsExactly("first [a]");
+    }
+  }
+
+  @Test
   void observersMayBeHeldByEachOthersBacklog() {
     AtomicReference<Percolator> self = new AtomicReference<>();
     CountDownLatch bothAsking = new CountDownLatch(2);

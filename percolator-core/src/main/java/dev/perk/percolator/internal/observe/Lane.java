@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,8 +38,8 @@ final class Lane implements Runnable {
 
   /** What a lane needs from the runtime. */
   interface Host {
-    /** Whether any observer with less patience has work, or had it a moment ago. */
-    boolean hasHastierWork(Duration patience);
+    /** Whether any earlier observer with less patience has work, or had it a moment ago. */
+    boolean hasHastierWork(Observer deferred);
 
     void setAside(Observer observer, List<Notification> notifications, Throwable reason);
 
@@ -158,22 +159,24 @@ final class Lane implements Runnable {
   }
 
   private long delayNanos(long now) {
-    if (!inbox.hasUrgent() && isHeld()) {
+    if (!inbox.hasUrgent() && holds(observer::isHeld)) {
       return CALM_AFTER / 2;
     }
     Duration patience = observer.patience();
     if (!patience.isZero()) {
-      boolean defers = inbox.waitedNanos(now) < patience.toNanos() && host.hasHastierWork(patience);
+      boolean defers = inbox.waitedNanos(now) < patience.toNanos() && host.hasHastierWork(observer);
       return defers ? CALM_AFTER / 2 : 0;
     }
-    return inbox.hasUrgent() || inbox.notifications() >= limit ? 0 : restedAt - now;
+    boolean mustRun =
+        inbox.hasUrgent() || inbox.notifications() >= limit || holds(observer::isHurried);
+    return mustRun ? 0 : Math.min(restedAt - now, CALM_AFTER);
   }
 
-  private boolean isHeld() {
+  private boolean holds(BooleanSupplier condition) {
     try {
-      return observer.isHeld();
+      return condition.getAsBoolean();
     } catch (RuntimeException e) {
-      log.warn("The condition that holds observer {} failed; it runs", observer.name(), e);
+      log.warn("A condition of observer {} failed, and is taken as false", observer.name(), e);
       return false;
     }
   }

@@ -215,11 +215,13 @@ public final class ObserverRuntime implements Lane.Host, AutoCloseable {
   }
 
   @Override
-  public boolean hasHastierWork(Duration patience) {
+  public boolean hasHastierWork(Observer deferred) {
     return lanes.stream()
+        .takeWhile(lane -> !lane.observer().equals(deferred))
         .anyMatch(
             lane ->
-                lane.observer().patience().compareTo(patience) < 0 && lane.wasWorkingAMomentAgo());
+                lane.observer().patience().compareTo(deferred.patience()) < 0
+                    && lane.wasWorkingAMomentAgo());
   }
 
   @Override
