@@ -1,8 +1,9 @@
 package dev.perk.percolator.internal.txn;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.perk.percolator.Column;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The newest known version of long values, decoded. A version never changes, so none is stale. */
@@ -12,33 +13,36 @@ final class ValueCache {
 
   private record Key(Column<?> column, String row) {}
 
-  private record Version(long startTs, Object value, int encodedSize) {}
+  private record Version(long startTs, Object value, long bytes) {}
 
-  private final Cache<Key, Version> cache;
+  // A value is read by the next stage or two and then no more. A cache that admits by frequency
+  // would turn most such values away.
+  private final Map<Key, Version> leastRecentFirst = new LinkedHashMap<>(1024, 0.75f, true);
+  private long room;
 
   ValueCache(long bytes) {
-    cache =
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(bytes)
-            .<Key, Version>weigher((key, version) -> DECODED_SIZE_FACTOR * version.encodedSize())
-            .build();
+    room = bytes;
   }
 
   @SuppressWarnings("unchecked") // The column, which fixes the type, is part of the key.
-  <T> @Nullable T get(Column<T> column, String row, long startTs) {
-    Version known = column.isCached() ? cache.getIfPresent(new Key(column, row)) : null;
+  synchronized <T> @Nullable T get(Column<T> column, String row, long startTs) {
+    Version known = column.isCached() ? leastRecentFirst.get(new Key(column, row)) : null;
     return known != null && known.startTs() == startTs ? (T) known.value() : null;
   }
 
-  <T> void put(Column<T> column, String row, long startTs, T value, int encodedSize) {
-    if (column.isCached()) {
-      cache
-          .asMap()
-          .merge(
-              new Key(column, row),
-              new Version(startTs, value, encodedSize),
-              (old, offered) -> old.startTs() > offered.startTs() ? old : offered);
+  synchronized <T> void put(Column<T> column, String row, long startTs, T value, int encodedSize) {
+    Key key = new Key(column, row);
+    Version old = leastRecentFirst.get(key);
+    if (!column.isCached() || (old != null && old.startTs() > startTs)) {
+      return;
+    }
+    Version version = new Version(startTs, value, (long) DECODED_SIZE_FACTOR * encodedSize);
+    leastRecentFirst.put(key, version);
+    room += (old == null ? 0 : old.bytes()) - version.bytes();
+    for (Iterator<Version> oldest = leastRecentFirst.values().iterator();
+        room < 0 && oldest.hasNext();
+        oldest.remove()) {
+      room += oldest.next().bytes();
     }
   }
 }
