@@ -147,6 +147,11 @@ public final class CrawlControl {
     }
   }
 
+  /** Calls the listener, which must not block, when any process pauses or changes the settings. */
+  public Percolator.Subscription watchOrders(Runnable listener) {
+    return percolator.listen(Frontier.ORDERS, listener);
+  }
+
   /** Holds all fetching, across restarts too. Work is due until the last request has ended. */
   public void pause() {
     percolator.transact(

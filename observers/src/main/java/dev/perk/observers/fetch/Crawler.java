@@ -4,6 +4,8 @@ import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.perk.observers.fetch.frontier.Frontier;
+import dev.perk.observers.fetch.politeness.Errands;
+import dev.perk.observers.fetch.politeness.HostQueues;
 import dev.perk.observers.fetch.visit.SeenUrls;
 import dev.perk.observers.fetch.visit.Visitor;
 import dev.perk.observers.fetch.worker.Worker;
@@ -21,12 +23,17 @@ public final class Crawler implements AutoCloseable {
   private final MetricRegistry metrics;
   private final Frontier frontier = new Frontier();
   private final Observer observer;
-  private @Nullable Worker worker;
+  private volatile @Nullable Worker worker;
 
   public Crawler(CrawlerSettings settings, MetricRegistry metrics) {
     this.settings = settings;
     this.metrics = metrics;
-    this.observer = frontier.observer(settings.clock());
+    this.observer = frontier.observer(settings.clock()).hurriedWhile(this::isRunningDry);
+  }
+
+  private boolean isRunningDry() {
+    Worker running = worker;
+    return running != null && running.isRunningDry();
   }
 
   /** To be given to the Percolator's builder, with {@link CrawlControl#tables}. */
@@ -61,6 +68,18 @@ public final class Crawler implements AutoCloseable {
     worker = started;
     metrics.remove("fetch.active");
     metrics.register("fetch.active", (Gauge<Integer>) started::fetchesUnderWay);
+  }
+
+  /**
+   * Checks of site owners' keys, which take turns with this crawler's requests if it has started.
+   */
+  public SiteKeys siteKeys(CrawlControl crawl) {
+    Worker running = worker;
+    Errands errands =
+        running != null
+            ? running.errands()
+            : new Errands(new HostQueues(settings.clock(), 0, partition -> {}));
+    return new SiteKeys(crawl, settings, errands);
   }
 
   private static BiConsumer<Url, String> onceEach(BiConsumer<Url, String> listener) {

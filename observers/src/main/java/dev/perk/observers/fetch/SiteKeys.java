@@ -6,11 +6,13 @@ import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.fetch.politeness.Errands;
 import dev.perk.observers.fetch.visit.Equipment;
 import dev.perk.observers.page.SavedText;
 import dev.perk.observers.page.Url;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -38,6 +40,7 @@ public final class SiteKeys {
 
   private final CrawlControl crawl;
   private final CrawlerSettings settings;
+  private final Errands errands;
   private final Semaphore checking = new Semaphore(CHECKS_AT_ONCE);
 
   /** Whether the file was at a private address, as the pages may then be too. */
@@ -47,7 +50,8 @@ public final class SiteKeys {
   private final Cache<String, AtomicInteger> checksBySite =
       Caffeine.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(1)).build();
 
-  public SiteKeys(CrawlControl crawl, CrawlerSettings settings) {
+  SiteKeys(CrawlControl crawl, CrawlerSettings settings, Errands errands) {
+    this.errands = errands;
     this.crawl = crawl;
     this.settings = settings;
   }
@@ -84,15 +88,15 @@ public final class SiteKeys {
         if (checks.incrementAndGet() > CHECKS_A_MINUTE) {
           return false;
         }
-        read(proof);
-        return true;
+        return read(proof);
       }
     } finally {
       checking.release();
     }
   }
 
-  private void read(Proof proof) {
+  /** False if the site asks for too long a pause. */
+  private boolean read(Proof proof) {
     Url file = proof.keyFile();
     CrawlPolicy policy = crawl.ask(CrawlView::policy);
     boolean privateAllowed = crawl.ask(view -> view.trustsSite(proof.keyFile()));
@@ -104,9 +108,13 @@ public final class SiteKeys {
           hops++) {
         // A stranger chooses the path, and must not be able to act with the crawler's login.
         Request request = Request.of(file, privateAllowed).cutAt(LONGEST_FILE).withoutCredentials();
-        if (!(equipment.fetcher().fetchWithin(request, PATIENCE)
-            instanceof Outcome.Response response)) {
-          return;
+        Optional<Outcome> outcome =
+            errands.run(
+                equipment.destination(file, Duration.ZERO),
+                PATIENCE,
+                () -> equipment.fetcher().fetchWithin(request, PATIENCE));
+        if (!(outcome.orElse(null) instanceof Outcome.Response response)) {
+          return outcome.isPresent();
         }
         if (response.status() == 200
             && SavedText.decode(response.body())
@@ -118,5 +126,6 @@ public final class SiteKeys {
         file = response.isRedirect() ? response.location() : null;
       }
     }
+    return true;
   }
 }

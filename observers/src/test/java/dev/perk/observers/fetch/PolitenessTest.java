@@ -55,6 +55,44 @@ class PolitenessTest extends CrawlTestBase {
   }
 
   @Test
+  void sitesWhoseRobotsTxtLeadToEachOtherKeepBothTheirPauses() {
+    rig.follow(CrawlPolicy.DEFAULT.with(Setting.DELAY, "0.2"));
+    Site other = newSite();
+    for (List<Site> pair : List.of(List.of(site, other), List.of(other, site))) {
+      pair.get(0)
+          .on("/robots.txt", Answer.redirect(pair.get(1).link("/rules")))
+          .on("/rules", Answer.of("text/plain", "User-agent: *\nDisallow: /private"))
+          .page("/", "Home of " + pair.get(0).address(), "private");
+    }
+    Site third = newSite().on("/robots.txt", Answer.redirect(site.link("/rules")));
+
+    rig.crawl(site.url("/"), other.url("/"), third.url("/"));
+
+    assertThat(Site.gaps(site.hits())).hasSize(3).allMatch(gap -> gap >= 200);
+    assertThat(Site.gaps(other.hits())).hasSize(2).allMatch(gap -> gap >= 200);
+  }
+
+  @Test
+  void aKeyFileWaitsForItsSiteAndItsAddress() {
+    rig.follow(CrawlPolicy.DEFAULT.with(Setting.DELAY, "0.2"));
+    Site neighbour = keep(new Site(site.address(), 0)).page("/", "Neighbour", "a", "b");
+    site.page("/", "Home", "a", "b").on("/key.txt", Answer.of("text/plain", "the-right-key"));
+    rig.control.seed(List.of(site.url("/"), neighbour.url("/")));
+    CrawlRig.eventually(() -> !site.asked().isEmpty());
+
+    SiteKeys.Answer answer =
+        rig.crawler
+            .siteKeys(rig.control)
+            .submit(site.url("/key.txt"), "the-right-key", List.of(site.url("/c")));
+    rig.awaitIdle();
+
+    assertThat(answer).isEqualTo(SiteKeys.Answer.ACCEPTED);
+    assertThat(Site.gaps(Stream.concat(site.hits().stream(), neighbour.hits().stream()).toList()))
+        .hasSize(9)
+        .allMatch(gap -> gap >= 200);
+  }
+
+  @Test
   void crawlDelayHoldsEvenWithNoDelay() {
     site.robots("User-agent: *\nCrawl-delay: 0.3").page("/", "Home", "a").page("/a", "Apples");
     rig.crawl(site.url("/"));

@@ -2,8 +2,6 @@ package dev.perk.tools.crawl;
 
 import dev.perk.observers.fetch.CrawlControl;
 import dev.perk.observers.fetch.CrawlView;
-import dev.perk.observers.fetch.CrawlerSettings;
-import dev.perk.observers.fetch.SiteKeys;
 import dev.perk.observers.fetch.policy.Setting;
 import dev.perk.observers.page.Url;
 import dev.perk.serving.web.Call;
@@ -38,7 +36,7 @@ public final class CrawlRoutes {
 
   public static List<Route> of(Instance instance) {
     CrawlRoutes routes = new CrawlRoutes(instance);
-    IndexNow indexNow = new IndexNow(new SiteKeys(instance.crawl(), CrawlerSettings.DEFAULT));
+    IndexNow indexNow = new IndexNow(instance.siteKeys());
     return List.of(
         Route.post("/api/refresh", routes::refresh),
         Route.post("/api/pending", routes::pending),

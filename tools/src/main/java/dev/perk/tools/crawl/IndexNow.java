@@ -81,7 +81,7 @@ final class IndexNow {
           Reply.error(422, "This search engine does not crawl " + keyFile.authority() + ".");
       case WRONG_KEY -> Reply.error(403, keyFile + " could not be read, or does not hold the key.");
       case TOO_OFTEN ->
-          Reply.error(429, "Too many keys were tried for this host; wait a minute.")
+          Reply.error(429, "The key cannot be checked on this host just now; wait a minute.")
               .withHeader("Retry-After", "60");
     };
   }

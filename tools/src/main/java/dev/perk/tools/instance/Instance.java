@@ -5,6 +5,7 @@ import dev.perk.observers.Chain;
 import dev.perk.observers.fetch.CrawlControl;
 import dev.perk.observers.fetch.Crawler;
 import dev.perk.observers.fetch.CrawlerHooks;
+import dev.perk.observers.fetch.SiteKeys;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.rank.Ranks;
 import dev.perk.observers.shard.Layout;
@@ -139,7 +140,11 @@ public final class Instance implements AutoCloseable {
     routes.addAll(
         OperatorTools.start(
             this, metrics, conflicts, () -> pressure.holdsFetching(percolator.backlog()), parts));
-    web.serve(routes.stream().map(gate::guard).toList());
+    routes.replaceAll(gate::guard);
+    if (web.publicAddress().isPresent()) {
+      routes.replaceAll(parts.add(new PrivacyGate(crawl))::guard);
+    }
+    web.serve(routes);
     parts.add(web);
     Path folder = store.folder();
     new InstanceFile(ProcessHandle.current().pid(), web.address(), id).write(folder);
@@ -231,6 +236,10 @@ public final class Instance implements AutoCloseable {
 
   public CrawlControl crawl() {
     return crawl;
+  }
+
+  public SiteKeys siteKeys() {
+    return crawler.siteKeys(crawl);
   }
 
   public ShardFeed feed() {

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class HostQueues {
   private static final int THREADS_KEPT_FOR_PUSHES = 32;
+  private static final int FEW_URLS = 32;
   private static final long RECHECK_MILLIS = 20;
   private static final long RELOAD_AFTER = 10_000;
   private static final long FORGET_AFTER = 60_000;
@@ -89,11 +90,12 @@ public final class HostQueues {
 
   /** Replaces a site's URLs. */
   public synchronized void load(int partition, Load load) {
-    SiteQueue queue = byPartition.get(partition).get(load.site());
-    if (queue == null) {
-      queue = new SiteQueue(load.site(), partition);
+    SiteQueue queue =
+        byPartition
+            .get(partition)
+            .computeIfAbsent(load.site(), site -> new SiteQueue(site, partition));
+    if (queue.loadedAt == 0) {
       queue.notBefore = Math.max(load.notBefore(), load.host().health().quietUntil());
-      byPartition.get(partition).put(load.site(), queue);
     }
     // Until the frontier has heard of a site's trouble, it goes on saying that the site is due.
     if (queue.troubledAt > load.host().health().at()) {
@@ -120,7 +122,7 @@ public final class HostQueues {
       SiteQueue queue = all.next();
       if (!sites.contains(queue.site)) {
         dismiss(queue);
-        if (queue.turns == 0 && queue.flights.isEmpty() && now > queue.readyAt() + FORGET_AFTER) {
+        if (queue.isUnusedSince(now - FORGET_AFTER)) {
           all.remove();
         }
       }
@@ -186,6 +188,20 @@ public final class HostQueues {
         .anyMatch(queue -> !queue.tasks.isEmpty() || !queue.flights.isEmpty());
   }
 
+  /** Whether so few URLs wait that the fetchers may soon have none. */
+  public synchronized boolean isRunningDry() {
+    int waiting = 0;
+    for (Map<String, SiteQueue> sites : byPartition) {
+      for (SiteQueue queue : sites.values()) {
+        waiting += queue.tasks.size();
+        if (waiting >= FEW_URLS) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   public synchronized int turnsUnderWay() {
     return turns;
   }
@@ -220,6 +236,15 @@ public final class HostQueues {
       runningLow.accept(queue.partition);
     }
     return new Turn(this, queue, task, queue.sharesItsAddress() && queue.addressKnownUntil < now);
+  }
+
+  /** For an errand, whose site may have no URLs here. */
+  SiteQueue queueOf(Url url) {
+    int partition = Pages.partitionOf(url);
+    long longAgo = clock.millis() - FORGET_AFTER;
+    Map<String, SiteQueue> sites = byPartition.get(partition);
+    sites.values().removeIf(queue -> queue.loadedAt == 0 && queue.isUnusedSince(longAgo));
+    return sites.computeIfAbsent(url.siteKey(), site -> new SiteQueue(site, partition));
   }
 
   void dismiss(SiteQueue queue) {

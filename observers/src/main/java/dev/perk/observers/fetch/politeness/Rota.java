@@ -32,7 +32,10 @@ final class Rota {
     timeline.remove(site);
     urgent.remove(site);
     boolean canGo =
-        !site.tasks.isEmpty() && !site.taken && (site.turns < TURNS_PER_SITE || site.isUrgent());
+        !site.tasks.isEmpty()
+            && !site.taken
+            && site.errands == 0
+            && (site.turns < TURNS_PER_SITE || site.isUrgent());
     if (canGo && !site.isUrgent() && ordinary.contains(site)) {
       return;
     }
@@ -85,11 +88,23 @@ final class Rota {
     return admitted;
   }
 
-  /** Keeps the site's neighbours off its address until then. */
-  void holdAddress(SiteQueue site, long until) {
+  /** Takes the site's address for an errand if it is free, and returns when it is or was. */
+  long claimAddress(SiteQueue site, long now) {
+    InetAddress address = site.address;
+    if (address == null || !site.sharesItsAddress()) {
+      return now;
+    }
+    AddressGate gate = gates.computeIfAbsent(address, unused -> new AddressGate());
+    long freeAt = gate.claim(site, now);
+    callFirst(gate);
+    return freeAt;
+  }
+
+  /** Lets the site's neighbours onto its address, a pause after its last answer. */
+  void freeAddress(SiteQueue site) {
     AddressGate gate = site.sharesItsAddress() ? gates.get(site.address) : null;
     if (gate != null) {
-      gate.holdUntil(site, until);
+      gate.holdUntil(site, site.lastAnswerAt + Pace.floor(site.delay) + 1);
       callFirst(gate);
     }
   }

@@ -1,6 +1,7 @@
 package dev.perk.observers.fetch.politeness;
 
 import dev.perk.observers.fetch.frontier.Health;
+import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.observers.page.Url;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -38,6 +39,14 @@ final class SiteQueue {
   /** Whether a turn has the right to make a request. */
   boolean taken;
 
+  /** Whether that turn makes its further requests as errands, so that other errands may go too. */
+  boolean steppedAside;
+
+  /** The errands that wait for this site, or are under way. */
+  int errands;
+
+  boolean onErrand;
+
   /** Turns whose threads have not finished, which includes those that are only parsing. */
   int turns;
 
@@ -65,6 +74,23 @@ final class SiteQueue {
 
   boolean sharesItsAddress() {
     return Pace.floor(delay) > 0;
+  }
+
+  /** Starts the pause after a request, and lets the outcome set the pace. */
+  void answered(Outcome outcome, long now) {
+    boolean saysNothingOfTheSite =
+        outcome instanceof Outcome.Failure failure
+            && (failure.kind() == Outcome.Failure.Kind.ABORTED
+                || failure.kind() == Outcome.Failure.Kind.FORBIDDEN_ADDRESS);
+    lastAnswerAt = now;
+    pace = saysNothingOfTheSite ? pace : pace.after(outcome, delay);
+    if (outcome instanceof Outcome.Response response && address == null) {
+      address = response.address();
+    }
+  }
+
+  boolean isUnusedSince(long time) {
+    return turns == 0 && errands == 0 && flights.isEmpty() && readyAt() < time;
   }
 
   long readyAt() {

@@ -5,6 +5,8 @@ import dev.perk.observers.fetch.frontier.Health;
 import dev.perk.observers.fetch.http.Outcome;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right to make requests to one site, for the sake of one URL. It belongs to one thread. */
@@ -56,43 +58,25 @@ public final class Turn implements AutoCloseable {
 
   /** Starts the pause after a request, and lets the outcome set the site's pace. */
   public void answered(Outcome outcome) {
-    boolean saysNothingOfTheSite =
-        outcome instanceof Outcome.Failure failure
-            && (failure.kind() == Outcome.Failure.Kind.ABORTED
-                || failure.kind() == Outcome.Failure.Kind.FORBIDDEN_ADDRESS);
     synchronized (queues) {
-      queue.lastAnswerAt = queues.clock.millis();
-      queue.pace = saysNothingOfTheSite ? queue.pace : queue.pace.after(outcome, queue.delay);
-      if (outcome instanceof Outcome.Response response && queue.address == null) {
-        queue.address = response.address();
-      }
+      queue.answered(outcome, queues.clock.millis());
     }
   }
 
-  /** Starts the pause after a request that something else made under this turn. */
-  public void answered() {
+  /**
+   * Makes a further request, to any site, as an {@linkplain Errands errand}. The URLs of this
+   * turn's site go on waiting, but errands to it do not: two turns that need each other's site
+   * would otherwise wait for each other.
+   */
+  public Optional<Outcome> further(Destination to, Supplier<Outcome> request) {
     synchronized (queues) {
-      queue.lastAnswerAt = queues.clock.millis();
-    }
-  }
-
-  /** Sleeps until this turn may make a further request. False if that is too long to wait. */
-  public boolean awaitNextRequest() {
-    long millis;
-    synchronized (queues) {
-      millis = queue.readyAt() - queues.clock.millis();
-      if (millis > Pace.LONGEST_WAIT.toMillis()) {
-        return false;
+      if (!released && !queue.steppedAside) {
+        queue.steppedAside = true;
+        queues.rota.freeAddress(queue);
+        queues.changed(queue);
       }
-      queues.rota.holdAddress(queue, queue.readyAt() + STALLED_AFTER);
     }
-    try {
-      Thread.sleep(Math.max(0, millis));
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
+    return new Errands(queues).run(to, Pace.LONGEST_WAIT, request);
   }
 
   public boolean siteIsDown() {
@@ -121,9 +105,10 @@ public final class Turn implements AutoCloseable {
       if (!released) {
         released = true;
         queue.taken = false;
-        if (!needsAddress) {
-          queues.rota.holdAddress(queue, queue.lastAnswerAt + Pace.floor(queue.delay) + 1);
+        if (!needsAddress && !queue.steppedAside) {
+          queues.rota.freeAddress(queue);
         }
+        queue.steppedAside = false;
         queues.changed(queue);
       }
       return reported;

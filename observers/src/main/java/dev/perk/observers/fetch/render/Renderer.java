@@ -2,15 +2,14 @@ package dev.perk.observers.fetch.render;
 
 import dev.perk.observers.fetch.http.Fetcher;
 import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Permit;
 import dev.perk.observers.fetch.http.Request;
-import dev.perk.observers.page.Url;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Renders pages, for many threads. The browser starts on first use, and again if it dies. */
@@ -63,11 +62,10 @@ public final class Renderer implements AutoCloseable {
    * one at a time on this thread.
    *
    * @param request what {@code response} answers; the page's requests get its address rule
-   * @param mayFetch asked before each request of the page, for robots.txt and the blocklist; it may
-   *     block to keep a pause
+   * @param permit for each request of the page
    */
-  public Outcome.Response render(
-      Request request, Outcome.Response response, Predicate<Url> mayFetch) throws RenderException {
+  public Outcome.Response render(Request request, Outcome.Response response, Permit permit)
+      throws RenderException {
     String type = response.headers().mediaType();
     if (response.status() != 200
         || !(type.isEmpty() || type.endsWith("html") || type.endsWith("html+xml"))) {
@@ -76,8 +74,7 @@ public final class Renderer implements AutoCloseable {
     try {
       slots.acquire();
       try {
-        return new Tab(browser().devTools(), fetcher, settings, request, response, mayFetch)
-            .render();
+        return new Tab(browser().devTools(), fetcher, settings, request, response, permit).render();
       } finally {
         slots.release();
       }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.perk.observers.fetch.content.Headers;
 import dev.perk.observers.fetch.http.Fetcher;
 import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Permit;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rendering of one page, in a browser context that shares nothing with any other. */
@@ -52,7 +52,7 @@ final class Tab {
   private final RenderSettings settings;
   private final Request request;
   private final Outcome.Response page;
-  private final Predicate<Url> mayFetch;
+  private final Permit permit;
   private String session = "";
   private String frame = "";
   private long deadline;
@@ -67,13 +67,13 @@ final class Tab {
       RenderSettings settings,
       Request request,
       Outcome.Response page,
-      Predicate<Url> mayFetch) {
+      Permit permit) {
     this.devTools = devTools;
     this.fetcher = fetcher;
     this.settings = settings;
     this.request = request;
     this.page = page;
-    this.mayFetch = mayFetch;
+    this.permit = permit;
     this.cut = page.cut();
   }
 
@@ -212,15 +212,14 @@ final class Tab {
       cut = "Only the page's first " + settings.requests() + " requests were made.";
       return null;
     }
-    if (!mayFetch.test(url)) {
-      return null;
-    }
+
     Request resource = Request.of(url, request.privateAllowed()).cutAt(MAX_RESOURCE_BYTES);
     // Another site's scripts must not act with this one's credentials.
     boolean sameSite = url.siteKey().equals(request.url().siteKey()) && !request.anonymous();
-    return fetcher.fetchWithin(
-        sameSite ? resource : resource.withoutCredentials(),
-        Duration.ofNanos(deadline - System.nanoTime()));
+    Request sent = sameSite ? resource : resource.withoutCredentials();
+    return permit
+        .run(url, () -> fetcher.fetchWithin(sent, Duration.ofNanos(deadline - System.nanoTime())))
+        .orElse(null);
   }
 
   private void fulfil(String id, Outcome.Response response) {

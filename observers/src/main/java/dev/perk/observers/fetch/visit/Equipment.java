@@ -7,17 +7,23 @@ import dev.perk.observers.fetch.http.Fetcher;
 import dev.perk.observers.fetch.http.HttpProxy;
 import dev.perk.observers.fetch.http.HttpSettings;
 import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Permit;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.fetch.http.Resolver;
 import dev.perk.observers.fetch.http.TrustStore;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.policy.Setting;
 import dev.perk.observers.fetch.policy.UrlPattern;
+import dev.perk.observers.fetch.politeness.Destination;
+import dev.perk.observers.fetch.politeness.Pace;
+import dev.perk.observers.fetch.politeness.Turn;
 import dev.perk.observers.fetch.render.RenderException;
 import dev.perk.observers.fetch.render.RenderSettings;
 import dev.perk.observers.fetch.render.Renderer;
 import dev.perk.observers.page.Url;
+import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -95,6 +101,18 @@ public record Equipment(CrawlPolicy policy, Fetcher fetcher, @Nullable Renderer 
   /** The browser for this URL, if it is to be rendered. */
   Optional<Renderer> rendererFor(Url url) {
     return UrlPattern.firstMatch(policy.get(Setting.RENDER), url).map(pattern -> renderer);
+  }
+
+  /** Looks the host up, unless its address does not matter. */
+  public Destination destination(Url url, Duration crawlDelay) {
+    Optional<Duration> delay = policy.get(Setting.DELAY, url.siteKey());
+    InetAddress address = Pace.floor(delay) > 0 ? fetcher.addressOf(url.host()).orElse(null) : null;
+    return new Destination(url, address, delay, crawlDelay);
+  }
+
+  /** For the requests that a turn makes after its first. */
+  Permit after(Turn turn) {
+    return (url, request) -> turn.further(destination(url, Duration.ZERO), request);
   }
 
   /** Whether the page that gave this answer may lead to private addresses: only if it is at one. */

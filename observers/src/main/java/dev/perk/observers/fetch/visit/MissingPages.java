@@ -3,7 +3,6 @@ package dev.perk.observers.fetch.visit;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.perk.observers.fetch.content.SoftNotFound;
-import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.fetch.politeness.Task;
 import dev.perk.observers.fetch.politeness.Turn;
@@ -60,13 +59,17 @@ final class MissingPages {
       String path, Turn turn, RobotsRules robots, Equipment equipment) {
     Task task = turn.task();
     Url url = Url.ofNormalized(task.url().scheme() + "://" + task.url().authority() + path);
-    if (!robots.allows(url) || !turn.awaitNextRequest()) {
+    if (!robots.allows(url)) {
       return Optional.empty();
     }
-    Outcome outcome =
-        equipment.fetcher().fetch(Request.of(url, task.lead().trusted()).cutAt(1 << 20));
-    turn.answered(outcome);
-    Page page = new Judge(url, task.lead(), equipment.policy(), Instant.EPOCH).of(outcome).page();
+    Request request = Request.of(url, task.lead().trusted()).cutAt(1 << 20);
+    Judge judge = new Judge(url, task.lead(), equipment.policy(), Instant.EPOCH);
+    Page page =
+        equipment
+            .after(turn)
+            .run(url, () -> equipment.fetcher().fetch(request))
+            .map(outcome -> judge.of(outcome).page())
+            .orElse(null);
     return page instanceof Page.Content content
             && content.text().main().length() <= LONGEST_SUSPECT_CHARS
         ? Optional.of(content.text())

@@ -8,6 +8,7 @@ import dev.perk.observers.fetch.frontier.Status;
 import dev.perk.observers.fetch.frontier.Version;
 import dev.perk.observers.fetch.frontier.Visit;
 import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Permit;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.fetch.politeness.Task;
 import dev.perk.observers.fetch.politeness.Turn;
@@ -96,14 +97,10 @@ final class PageVisit {
     trusted = equipment.vouches(request, outcome);
     Optional<Renderer> renderer = equipment.rendererFor(url);
     if (renderer.isPresent() && outcome instanceof Outcome.Response response) {
-      Request forScripts = Request.of(url, trusted);
+      Request asked = Request.of(url, trusted);
       try {
-        Outcome rendered =
-            renderer.get().render(forScripts, response, other -> mayFetchForScript(other, robots));
-        turn.answered();
-        return weigh(rendered, robots);
+        return weigh(renderer.get().render(asked, response, forScripts(robots)), robots);
       } catch (RenderException e) {
-        turn.answered();
         return conclude(
             Verdict.Failed.passing("It could not be rendered. " + e.getMessage()), outcome);
       }
@@ -133,20 +130,28 @@ final class PageVisit {
     return conclude(verdict, outcome);
   }
 
-  private boolean mayFetchForScript(Url other, RobotsRules own) {
+  private Permit forScripts(RobotsRules own) {
+    return (other, request) ->
+        rulesForScript(other, own)
+            .filter(rules -> rules.allows(other))
+            .flatMap(
+                rules -> turn.further(equipment.destination(other, rules.crawlDelay()), request));
+  }
+
+  /** Empty if the URL is closed to scripts whatever its robots.txt says. */
+  private Optional<RobotsRules> rulesForScript(Url other, RobotsRules own) {
     Scope scope = new Scope(equipment.policy(), site -> SiteRules.NONE);
     if (scope.blocked(other).isPresent()
         || (equipment.policy().hasCredentials(other.siteKey()) && Logins.isLogoutUrl(other))) {
-      return false;
+      return Optional.empty();
     }
     if (other.siteKey().equals(url.siteKey())) {
-      turn.answered();
-      return own.allows(other) && turn.awaitNextRequest();
+      return Optional.of(own);
     }
     if (shared.robots.rulesFor(other).isEmpty()) {
-      var unused = shared.robots.readOutOfTurn(other, trusted, equipment);
+      shared.robots.readForScript(other, trusted, equipment, equipment.after(turn));
     }
-    return shared.robots.rulesFor(other).filter(rules -> rules.allows(other)).isPresent();
+    return shared.robots.rulesFor(other);
   }
 
   private void considerSite(Verdict.Failed failed) {

@@ -3,6 +3,7 @@ package dev.perk.observers.fetch.visit;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.perk.observers.fetch.http.Outcome;
+import dev.perk.observers.fetch.http.Permit;
 import dev.perk.observers.fetch.http.Request;
 import dev.perk.observers.fetch.politeness.Task;
 import dev.perk.observers.fetch.politeness.Turn;
@@ -11,7 +12,6 @@ import dev.perk.observers.fetch.robots.RobotsRules;
 import dev.perk.observers.page.Url;
 import java.time.InstantSource;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the sites' robots.txt, and keeps each for a day at most. */
 final class RobotsCache {
@@ -72,50 +72,56 @@ final class RobotsCache {
         .filter(copy -> clock.millis() - copy.readAt() < RobotsAnswer.MAX_AGE.toMillis());
   }
 
-  /** Reads the file that governs the turn's URL, pausing between redirects as the turn requires. */
+  /** Reads the file that governs the turn's URL. */
   Attempt read(Turn turn, Equipment equipment) {
     Task task = turn.task();
-    return read(task.url(), task.lead().trusted(), turn, equipment);
+    Request request = requestFor(RobotsRules.locationFor(task.url()), task.lead().trusted());
+    Outcome outcome = equipment.fetcher().fetch(request);
+    turn.answered(outcome);
+    Attempt attempt = follow(request, outcome, equipment, equipment.after(turn));
+    keep(request.url(), attempt, task.robotsStaleBefore());
+    return attempt;
   }
 
-  /** Reads the file of a site that a page's scripts use, and whose turn it is not. */
-  Attempt readOutOfTurn(Url url, boolean trusted, Equipment equipment) {
-    return read(url, trusted, null, equipment);
+  /** Reads the file of another site, which a page's scripts use. */
+  void readForScript(Url url, boolean trusted, Equipment equipment, Permit permit) {
+    Request request = requestFor(RobotsRules.locationFor(url), trusted);
+    permit
+        .run(request.url(), () -> equipment.fetcher().fetch(request))
+        .ifPresent(outcome -> keep(request.url(), follow(request, outcome, equipment, permit), 0));
   }
 
-  private Attempt read(Url url, boolean trusted, @Nullable Turn turn, Equipment equipment) {
-    Url location = RobotsRules.locationFor(url);
-    Request request = Request.of(location, trusted);
+  private static Request requestFor(Url file, boolean trusted) {
+    return Request.of(file, trusted).cutAt(RobotsRules.MAX_BYTES);
+  }
+
+  private static Attempt follow(
+      Request request, Outcome outcome, Equipment equipment, Permit permit) {
     for (int redirects = 0; ; redirects++) {
-      Outcome outcome = equipment.fetcher().fetch(request.cutAt(RobotsRules.MAX_BYTES));
-      if (turn != null) {
-        turn.answered(outcome);
-      }
       RobotsAnswer answer = RobotsAnswer.of(request.url(), outcome, redirects);
       boolean vouched = equipment.vouches(request, outcome);
-      if (answer instanceof RobotsAnswer.Follow follow
-          && (turn == null || turn.awaitNextRequest())) {
-        request = Request.of(follow.target(), vouched);
-        continue;
-      }
-      if (answer instanceof RobotsAnswer.Follow) {
+      if (answer instanceof RobotsAnswer.Follow follow) {
+        Request next = requestFor(follow.target(), vouched);
+        Optional<Outcome> further = permit.run(next.url(), () -> equipment.fetcher().fetch(next));
+        if (further.isPresent()) {
+          request = next;
+          outcome = further.get();
+          continue;
+        }
         answer =
             new RobotsAnswer.Wait(
                 "robots.txt redirects, and the site asks for a long pause.", null);
       } else if (redirects > 0 && isForbidden(outcome)) {
         answer = new RobotsAnswer.AllowAll("robots.txt redirects to a private address.");
       }
-      Attempt attempt = new Attempt(answer, outcome, vouched);
-      if (!(answer instanceof RobotsAnswer.Wait)) {
-        copies.put(
-            location,
-            new Copy(
-                attempt.rules(),
-                clock.millis(),
-                turn == null ? 0 : turn.task().robotsStaleBefore(),
-                attempt.file().length));
-      }
-      return attempt;
+      return new Attempt(answer, outcome, vouched);
+    }
+  }
+
+  private void keep(Url location, Attempt attempt, long staleBefore) {
+    if (!(attempt.answer() instanceof RobotsAnswer.Wait)) {
+      copies.put(
+          location, new Copy(attempt.rules(), clock.millis(), staleBefore, attempt.file().length));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.perk.observers.fetch.worker;
 import dev.perk.observers.fetch.frontier.Frontier;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
 import dev.perk.observers.fetch.policy.Setting;
+import dev.perk.observers.fetch.politeness.Errands;
 import dev.perk.observers.fetch.politeness.HostQueues;
 import dev.perk.observers.fetch.politeness.Pace;
 import dev.perk.observers.fetch.politeness.Turn;
@@ -112,6 +113,14 @@ public final class Worker implements AutoCloseable {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
     return thread;
+  }
+
+  public boolean isRunningDry() {
+    return queues.isRunningDry();
+  }
+
+  public Errands errands() {
+    return new Errands(queues);
   }
 
   public int fetchesUnderWay() {

@@ -19,6 +19,7 @@ import dev.perk.observers.page.Page;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -70,7 +71,8 @@ class RendererTest {
     return by.render(
         Request.of(SITE.url("/app"), privateAllowed),
         page,
-        url -> !url.pathAndQuery().equals("/vetoed"));
+        (url, request) ->
+            url.pathAndQuery().equals("/vetoed") ? Optional.empty() : Optional.of(request.get()));
   }
 
   private static Page.Content read(String html, boolean privateAllowed) throws RenderException {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.perk.observers.fetch.http.Resolver;
 import dev.perk.observers.fetch.policy.CrawlPolicy;
-import dev.perk.observers.fetch.robots.RobotsAnswer;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class RobotsCacheTest {
@@ -28,8 +28,7 @@ class RobotsCacheTest {
     RobotsCache cache = new RobotsCache(clock);
 
     try (Equipment equipment = Equipment.of(CrawlPolicy.DEFAULT, Resolver.SYSTEM, Map.of())) {
-      assertThat(cache.readOutOfTurn(url, true, equipment).answer())
-          .isInstanceOf(RobotsAnswer.AllowAll.class);
+      cache.readForScript(url, true, equipment, (to, request) -> Optional.of(request.get()));
     } finally {
       server.stop(0);
     }

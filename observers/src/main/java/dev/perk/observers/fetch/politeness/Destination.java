@@ -1,0 +1,11 @@
+package dev.perk.observers.fetch.politeness;
+
+import dev.perk.observers.page.Url;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where an {@linkplain Errands errand} goes, and what is known of the pause that is due there. */
+public record Destination(
+    Url url, @Nullable InetAddress address, Optional<Duration> delay, Duration crawlDelay) {}
