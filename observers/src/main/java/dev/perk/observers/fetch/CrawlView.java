@@ -180,26 +180,28 @@ public final class CrawlView {
   /**
    * Whether an order is still to be carried out for a URL of this site that matters.
    *
-   * @param listings whether its sitemaps and feeds matter too, since they may bring more
+   * @param finds whether pages that are newly found matter too, and so the sitemaps and feeds
    */
-  public boolean awaits(Url site, Predicate<Url> matters, boolean listings) {
+  public boolean awaits(Url site, Predicate<Url> matters, boolean finds) {
     String key = site.siteKey();
     if (Frontier.waiting(snapshot, Pages.partitionOf(site))
-        .anyMatch(message -> asksFor(message, key, matters))) {
+        .anyMatch(message -> asksFor(message, key, matters, finds))) {
       return true;
     }
     PartitionView view = view(site);
     return view.host(key).heldUntil() <= now
-        && Stream.of(Lane.PUSHED, Lane.FRESH)
+        && (finds
+                ? Stream.of(Lane.values()).filter(Lane::isReady)
+                : Stream.of(Lane.PUSHED, Lane.FRESH))
             .flatMap(lane -> view.due(key, lane, now))
             .anyMatch(
-                url ->
-                    matters.test(url) || (listings && view.entry(url).orElseThrow().isListing()));
+                url -> matters.test(url) || (finds && view.entry(url).orElseThrow().isListing()));
   }
 
-  private static boolean asksFor(Message message, String site, Predicate<Url> matters) {
+  private static boolean asksFor(
+      Message message, String site, Predicate<Url> matters, boolean finds) {
     if (message instanceof Message.Found found) {
-      return (found.demand() != Message.Demand.NONE || found.modifiedAt() > 0)
+      return (finds || found.demand() != Message.Demand.NONE)
           && found.url().siteKey().equals(site)
           && matters.test(found.url());
     }

@@ -8,7 +8,9 @@ import dev.perk.observers.page.Url;
 import dev.perk.percolator.Codec;
 import dev.perk.percolator.Column;
 import dev.perk.percolator.Queue;
+import dev.perk.percolator.RowRange;
 import dev.perk.percolator.Signal;
+import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.Transaction;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,19 @@ public final class Relinking {
     tx.send(QUEUE, Pages.partitionOf(url), new Stale(url, true));
   }
 
+  /** The URLs of a partition whose changes have yet to be forwarded. */
+  static Stream<Url> waiting(Snapshot snapshot, int partition) {
+    Stream<Stale> inLots =
+        snapshot
+            .scan(RowRange.prefix(lotsOf(partition)), LOT)
+            .flatMap(lot -> lot.getValue().stream());
+    return Stream.concat(QUEUE.waiting(snapshot, partition), inLots).map(Stale::url);
+  }
+
+  private static String lotsOf(int partition) {
+    return "lot:/" + partition + "/";
+  }
+
   public static void collect(Transaction tx, int partition, List<Stale> marks) {
     if (marks.size() <= LOT_SIZE / 4) {
       relink(tx, marks);
@@ -53,7 +69,7 @@ public final class Relinking {
     // Neighbouring URLs share the blocks that hold their anchors and ranks.
     List<Stale> sorted = marks.stream().sorted(Comparator.comparing(Stale::url)).toList();
     for (int from = 0; from < sorted.size(); from += LOT_SIZE) {
-      String row = "lot:/" + tx.timestamp() + "/" + partition + "/" + from;
+      String row = lotsOf(partition) + tx.timestamp() + "/" + from;
       tx.set(row, LOT, sorted.subList(from, Math.min(from + LOT_SIZE, sorted.size())));
       tx.signal(row, LOT_READY);
     }

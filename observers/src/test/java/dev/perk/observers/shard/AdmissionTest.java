@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
@@ -12,14 +11,24 @@ class AdmissionTest {
   private final Admission admission = new Admission(clock::get);
 
   @Test
-  void aBurstPassesAndThenASteadyRateThatDoesNotPileUp() {
-    assertThat(admittedAfter(Duration.ZERO)).isEqualTo(200);
-    assertThat(admittedAfter(Duration.ofSeconds(1))).isEqualTo(20);
-    assertThat(admittedAfter(Duration.ofDays(1))).isEqualTo(200);
+  void aSteadyRatePassesAndItsAllowanceDoesNotPileUp() {
+    assertThat(admittedOf(2000, Duration.ofMillis(50))).isEqualTo(2000);
+    clock.addAndGet(Duration.ofDays(1).toNanos());
+    assertThat(admittedOf(1000, Duration.ZERO)).isEqualTo(200);
   }
 
-  private long admittedAfter(Duration pause) {
-    clock.addAndGet(pause.toNanos());
-    return IntStream.range(0, 1000).filter(page -> admission.admitsOneMore()).count();
+  @Test
+  void aFloodGetsATrickle() {
+    assertThat(admittedOf(1000, Duration.ZERO)).isEqualTo(200);
+    assertThat(admittedOf(1000, Duration.ofMillis(10))).isEqualTo(40);
+  }
+
+  private int admittedOf(int pages, Duration apart) {
+    int admitted = 0;
+    for (int page = 0; page < pages; page++) {
+      clock.addAndGet(apart.toNanos());
+      admitted += admission.admitsOneMore() ? 1 : 0;
+    }
+    return admitted;
   }
 }

@@ -4,6 +4,7 @@ import dev.perk.observers.fetch.CrawlView;
 import dev.perk.observers.page.Page;
 import dev.perk.observers.page.Pages;
 import dev.perk.observers.page.Url;
+import dev.perk.observers.shard.Admission;
 import dev.perk.observers.shard.ShardStage;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.RowRange;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,11 +33,11 @@ final class Progress {
     this.instance = instance;
   }
 
-  boolean isPendingUnder(Url prefix, boolean listings) throws InterruptedException {
+  boolean isPendingUnder(Url prefix, boolean finds) throws InterruptedException {
     RowRange keys = RowRange.prefix(CrawlView.keysUnder(prefix));
     Predicate<Url> matters = url -> keys.contains(url.key());
-    return instance.crawl().ask(view -> view.awaits(prefix, matters, listings))
-        || isPastFetching(List.of(keys), matters);
+    return instance.crawl().ask(view -> view.awaits(prefix, matters, finds))
+        || isPastFetching(List.of(keys), now -> Admission.heldBack(now, prefix, matters), matters);
   }
 
   boolean isPending(List<Url> urls) throws InterruptedException {
@@ -60,7 +62,7 @@ final class Progress {
         all.size() > MOST_RANGES
             ? List.of(RowRange.all())
             : all.stream().map(url -> RowRange.prefix(url.key())).toList();
-    return isPastFetching(rows, all::contains);
+    return isPastFetching(rows, now -> Admission.heldBack(now, all), all::contains);
   }
 
   private static Stream<Url> redirectTargets(Snapshot snapshot, List<Url> urls) {
@@ -72,11 +74,16 @@ final class Progress {
                     : Stream.empty());
   }
 
-  private boolean isPastFetching(List<RowRange> rows, Predicate<Url> matters)
+  private boolean isPastFetching(
+      List<RowRange> rows, Function<Snapshot, List<Url>> heldBack, Predicate<Url> matters)
       throws InterruptedException {
     Percolator percolator = instance.percolator();
-    if (rows.stream().anyMatch(range -> percolator.isUnobserved(Pages.PAGE, range))
-        || percolator.read(now -> ShardStage.waiting(now).anyMatch(matters))) {
+    if (rows.stream().anyMatch(range -> percolator.isUnobserved(Pages.PAGE, range))) {
+      return true;
+    }
+    // Someone waits for these pages, so they must not wait for a lull.
+    Admission.release(percolator, percolator.read(heldBack));
+    if (percolator.read(now -> ShardStage.waiting(now).anyMatch(matters))) {
       return true;
     }
     instance.awaitShards();

@@ -3,6 +3,8 @@ package dev.perk.tools.instance;
 import dev.perk.observers.page.BadUrlException;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
+import dev.perk.observers.shard.Admission;
+import dev.perk.percolator.Percolator;
 import dev.perk.serving.api.SearchRoutes;
 import dev.perk.serving.web.Call;
 import dev.perk.serving.web.HttpError;
@@ -73,6 +75,9 @@ public final class Routes {
     Push push = call.json(Push.class);
     List<Url> urls = urls(push.urls);
     instance.crawl().add(urls, push.only);
+    // A page that the crawl has just fetched will not have changed, and may be waiting for a lull.
+    Percolator percolator = instance.percolator();
+    Admission.release(percolator, percolator.read(now -> Admission.heldBack(now, urls)));
     return Reply.json(Map.of("accepted", urls.size())).withStatus(202);
   }
 }

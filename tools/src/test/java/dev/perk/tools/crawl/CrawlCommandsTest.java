@@ -96,6 +96,22 @@ class CrawlCommandsTest {
   }
 
   @Test
+  void aRefreshThatFindsAFloodOfPagesWaitsForThemAll() {
+    site.put("/", "<title>Home</title>Welcome");
+    perk("add", "--wait", site.url("/"));
+    StringBuilder links = new StringBuilder("<title>Home</title>");
+    for (int page = 0; page < 400; page++) {
+      site.put("/" + page, "<title>Page " + page + "</title>fossa " + page);
+      links.append("<a href=/").append(page).append(">more</a> ");
+    }
+    site.put("/", links.toString());
+
+    assertThat(perk("refresh", "--wait", site.url("/")).exit()).isZero();
+
+    assertThat(running.client().get("/api/search?q=fossa").path("total").asInt()).isEqualTo(400);
+  }
+
+  @Test
   void aPauseHoldsWhatIsAdded() {
     site.put("/", "<title>Home</title>capybara");
     perk("pause");
