@@ -22,6 +22,7 @@ final class Node {
   private boolean holdsPage;
   private long storedInflow;
   private long sent;
+  private long linkedAt;
   private boolean queued;
 
   Node(String key) {
@@ -33,6 +34,7 @@ final class Node {
     holdsPage = state.holdsPage();
     storedInflow = state.inflow();
     sent = state.sent();
+    linkedAt = state.linkedAt();
   }
 
   void loadLinks(Node[] linked) {
@@ -48,7 +50,7 @@ final class Node {
   }
 
   /** Withdraws the shares sent along the old links, which must be loaded if there were any. */
-  void relink(Node @Nullable [] linked) {
+  void relink(Node @Nullable [] linked, long now) {
     if (targets != null) {
       long share = share(sent, targets.length);
       for (Node target : targets) {
@@ -58,6 +60,7 @@ final class Node {
     sent = 0;
     targets = linked;
     holdsPage = linked != null;
+    linkedAt = holdsPage ? now : 0;
   }
 
   boolean mustPush() {
@@ -93,7 +96,7 @@ final class Node {
     if (Math.abs(rank() - announced) > ANNOUNCE_STEP * announced || rank() == RankState.BASE) {
       announced = rank();
     }
-    return new RankState(holdsPage, storedInflow + received, sent, announced);
+    return new RankState(holdsPage, storedInflow + received, sent, announced, linkedAt);
   }
 
   private long rank() {

@@ -4,12 +4,14 @@ import dev.perk.observers.page.Pages;
 import dev.perk.observers.page.Url;
 import dev.perk.percolator.packed.PackedEditor;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -19,25 +21,30 @@ import java.util.function.Predicate;
  * links of those that must push, pushes, and repeats. What does not fit is left for a later run.
  */
 final class RankRun {
-  private static final int MOST_BLOCKS = 600;
-  private static final int MOST_LINKS = 3_000_000;
+
+  private static final int MOST_LINKS = 10_000_000;
   private static final int MOST_NODES = 400_000;
-  private static final int LOADED_AT_ONCE = 256;
 
   private final int partition;
+  private final int mostBlocks;
   private final PackedEditor<RankState> states;
   private final PackedEditor<List<String>> graph;
   private final Map<String, Node> nodes = new HashMap<>();
   private final List<Node> local = new ArrayList<>();
   private long links;
 
-  RankRun(int partition, PackedEditor<RankState> states, PackedEditor<List<String>> graph) {
+  RankRun(
+      int partition,
+      int mostBlocks,
+      PackedEditor<RankState> states,
+      PackedEditor<List<String>> graph) {
     this.partition = partition;
+    this.mostBlocks = mostBlocks;
     this.states = states;
     this.graph = graph;
   }
 
-  void apply(List<RankMessage> messages) {
+  void apply(List<RankMessage> messages, long now) {
     Map<String, RankMessage> relinked = new TreeMap<>();
     List<Node> addressed = new ArrayList<>();
     for (RankMessage message : messages) {
@@ -56,18 +63,18 @@ final class RankRun {
     relinked.keySet().forEach(key -> addressed.add(node(key)));
     loadStates(addressed.stream().distinct().toList());
     graph.prefetch(relinked.keySet());
-    relinked.forEach((key, message) -> relink(node(key), message));
+    relinked.forEach((key, message) -> relink(node(key), message, now));
   }
 
-  private void relink(Node node, RankMessage message) {
+  private void relink(Node node, RankMessage message, long now) {
     if (node.holdsPage()) {
       loadLinks(List.of(node));
     }
     if (message instanceof RankMessage.Links page) {
-      node.relink(nodesOf(page.targets()));
+      node.relink(nodesOf(page.targets()), now);
       graph.put(node.key, page.targets());
     } else {
-      node.relink(null);
+      node.relink(null, now);
       graph.remove(node.key);
     }
   }
@@ -78,28 +85,38 @@ final class RankRun {
       grew =
           loadSome(
               node -> node.stored == null && node.received != 0,
-              () -> states.blocksHeld() < MOST_BLOCKS,
+              states,
+              () -> true,
               this::loadStates);
       grew |=
           loadSome(
               node -> node.mustPush() && !node.hasLinksLoaded(),
-              () ->
-                  graph.blocksHeld() < MOST_BLOCKS
-                      && links < MOST_LINKS
-                      && nodes.size() < MOST_NODES,
+              graph,
+              () -> links < MOST_LINKS && nodes.size() < MOST_NODES,
               this::loadLinks);
     }
   }
 
   private boolean loadSome(
-      Predicate<Node> wanted, BooleanSupplier hasRoom, Consumer<List<Node>> loader) {
-    List<Node> waiting =
-        local.stream().filter(wanted).sorted(Comparator.comparing(node -> node.key)).toList();
-    int loaded = 0;
-    for (; loaded < waiting.size() && hasRoom.getAsBoolean(); loaded += LOADED_AT_ONCE) {
-      loader.accept(waiting.subList(loaded, Math.min(loaded + LOADED_AT_ONCE, waiting.size())));
+      Predicate<Node> wanted,
+      PackedEditor<?> map,
+      BooleanSupplier hasRoom,
+      Consumer<List<Node>> loader) {
+    List<Node> waiting = new ArrayList<>(local.stream().filter(wanted).toList());
+    waiting.sort(Comparator.comparing(node -> node.key));
+    // If all runs began at the lowest key, the highest would wait until all others had converged.
+    Collections.rotate(waiting, ThreadLocalRandom.current().nextInt());
+    int atOnce = mostBlocks / 4;
+    boolean loaded = false;
+    for (int from = 0; from < waiting.size() && hasRoom.getAsBoolean(); from += atOnce) {
+      List<Node> some = waiting.subList(from, Math.min(from + atOnce, waiting.size()));
+      if (map.blocksHeld() >= mostBlocks) {
+        some = some.stream().filter(node -> map.holdsBlockOf(node.key)).toList();
+      }
+      loader.accept(some);
+      loaded |= !some.isEmpty();
     }
-    return loaded > 0;
+    return loaded;
   }
 
   private void loadStates(List<Node> some) {

@@ -9,6 +9,7 @@ import dev.perk.percolator.packed.PackedEditor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** The observer that owns a partition's ranks. */
 public final class RankStage {
@@ -17,11 +18,20 @@ public final class RankStage {
 
   private static final int SHARES_PER_MESSAGE = 32;
 
+  private static final int MOST_BLOCKS = 1000;
+
   private final Outlet rankChanged;
+  private final int mostBlocks;
 
   /** Tells of each page whose {@linkplain Ranks#announced announced} rank changes. */
   public RankStage(Outlet rankChanged) {
+    this(rankChanged, MOST_BLOCKS);
+  }
+
+  /** A run holds about this many blocks of the graph, and as many of the states. */
+  RankStage(Outlet rankChanged, int mostBlocks) {
     this.rankChanged = rankChanged;
+    this.mostBlocks = mostBlocks;
   }
 
   /** Replaces a page's links; with no list at all, says that it is gone. */
@@ -38,8 +48,8 @@ public final class RankStage {
   public void handle(Transaction tx, int partition, List<RankMessage> messages) {
     try (PackedEditor<RankState> states = Ranks.STATES.edit(tx, partition);
         PackedEditor<List<String>> graph = Ranks.GRAPH.edit(tx, partition)) {
-      RankRun run = new RankRun(partition, states, graph);
-      run.apply(messages);
+      RankRun run = new RankRun(partition, mostBlocks, states, graph);
+      run.apply(messages, TimeUnit.NANOSECONDS.toMillis(tx.timestamp()));
       run.converge();
       run.finish(url -> rankChanged.send(tx, url)).forEach((to, shares) -> send(tx, to, shares));
     }

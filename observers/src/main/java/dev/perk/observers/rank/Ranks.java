@@ -6,10 +6,12 @@ import dev.perk.observers.page.Url;
 import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.packed.PackedMap;
 import dev.perk.percolator.packed.PackedReader;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** The rank stage's maps, by URL key in the host's partition, and how others read them. */
@@ -35,6 +37,15 @@ public final class Ranks {
   /** Within 0.15% of {@link #current}; later stages hear of every change to these. */
   public static Map<Url, Double> announced(Snapshot snapshot, Collection<Url> urls) {
     return read(snapshot, urls, RankState::announcedRank);
+  }
+
+  /** When this stage last took up a page's links. Its rank moves with other pages too. */
+  public static Optional<Instant> linkedAt(Snapshot snapshot, Url url) {
+    return STATES
+        .read(snapshot, Pages.partitionOf(url))
+        .get(url.key())
+        .filter(RankState::holdsPage)
+        .map(state -> Instant.ofEpochMilli(state.linkedAt()));
   }
 
   private static Map<Url, Double> read(

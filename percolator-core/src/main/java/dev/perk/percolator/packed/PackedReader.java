@@ -76,6 +76,11 @@ public sealed class PackedReader<V> permits PackedEditor {
     return blocksByEnd.size();
   }
 
+  /** Whether reading this key would take no further block. */
+  public boolean holdsBlockOf(String key) {
+    return loaded(key) != null;
+  }
+
   private Map.@Nullable Entry<String, BlockEdits> loaded(String key) {
     Map.Entry<String, BlockEdits> block = lastUsed;
     if (block == null

@@ -76,6 +76,7 @@ public record PageReport(
     note.accept("fetch", Pages.PAGE);
     note.accept("cluster", Clusters.PLACEMENT);
     note.accept("links", LinkStage.SENT);
+    Ranks.linkedAt(snapshot, url).ifPresent(at -> passed.put("rank", at));
     note.accept("shard", ShardStage.ENTRY);
     return passed;
   }

@@ -65,7 +65,7 @@ class ExplainTest {
             site.url("/") + " as \"the story\"",
             "It is in shard ")
         .containsPattern("Rank +0\\.1\\d{3}")
-        .containsPattern("(?s)Passed +fetch at .*cluster at .*links at .*shard at ");
+        .containsPattern("(?s)Passed +fetch at .*cluster at .*links at .*rank at .*shard at ");
   }
 
   @Test

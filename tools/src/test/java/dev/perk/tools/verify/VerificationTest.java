@@ -161,7 +161,7 @@ class VerificationTest {
     assertOnly(
         withEntry(Ranks.STATES, LOOP, LOOP.key(), old -> null), "RANK " + LOOP, "not ranked");
     assertOnly(
-        withEntry(Ranks.STATES, UNFETCHED, UNFETCHED.key(), old -> new RankState(true, 0, 0, 0)),
+        withEntry(Ranks.STATES, UNFETCHED, UNFETCHED.key(), old -> new RankState(true, 0, 0, 0, 0)),
         "RANK " + UNFETCHED,
         "holds none");
   }
@@ -202,7 +202,7 @@ class VerificationTest {
 
   private static RankState raised(RankState state, double share) {
     long inflow = state.inflow() + (long) (share * state.rank() * 1e9);
-    return new RankState(true, inflow, state.sent(), state.announced());
+    return new RankState(true, inflow, state.sent(), state.announced(), state.linkedAt());
   }
 
   private static void assertOnly(List<String> found, String start, String part) {
