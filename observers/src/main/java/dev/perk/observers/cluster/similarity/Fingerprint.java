@@ -29,31 +29,38 @@ public final class Fingerprint {
   public static final Codec<Fingerprint> CODEC =
       Codec.fields(
           (print, out) -> {
-            out.text(print.digest).bytes(print.sketch);
+            out.text(print.digest).bytes(print.sketch).number(print.simHash);
             out.list(print.minHashes, (hash, item) -> item.number(hash));
             print.names.write(out);
           },
           in ->
               new Fingerprint(
-                  in.text(), in.bytes(), in.list(item -> item.intNumber()), Names.read(in)));
+                  in.text(),
+                  in.bytes(),
+                  in.number(),
+                  in.list(item -> item.intNumber()),
+                  Names.read(in)));
 
   /** Fewer words than this are too little evidence: such a page has exact copies only. */
   private static final int FEWEST_WORDS = 8;
 
   private static final int BANDS = 3;
   private static final int BAND_ROWS = 3;
-  private static final int MIN_HASHES = 1 + BANDS * BAND_ROWS;
+  private static final int MIN_HASHES = BANDS * BAND_ROWS;
   private static final Base64.Encoder PRINTABLE = Base64.getUrlEncoder().withoutPadding();
 
   private final String digest;
   private final byte[] sketch;
+  private final long simHash;
   private final List<Integer> minHashes;
   private final Names names;
   private final String id;
 
-  private Fingerprint(String digest, byte[] sketch, List<Integer> minHashes, Names names) {
+  private Fingerprint(
+      String digest, byte[] sketch, long simHash, List<Integer> minHashes, Names names) {
     this.digest = digest;
     this.sketch = sketch;
+    this.simHash = simHash;
     this.minHashes = minHashes;
     this.names = names;
     this.id = PRINTABLE.encodeToString(Arrays.copyOf(sha256(CODEC.encode(this)), 16));
@@ -63,14 +70,18 @@ public final class Fingerprint {
     Shingles shingles = new Shingles(Stamps.removeFrom(page.text().main()));
     if (shingles.words() < FEWEST_WORDS) {
       return new Fingerprint(
-          page.digest(), new byte[0], List.of(), new Names(List.of(), List.of()));
+          page.digest(), new byte[0], 0, List.of(), new Names(List.of(), List.of()));
     }
     List<Integer> minHashes = new ArrayList<>(MIN_HASHES);
     for (int i = 0; i < MIN_HASHES; i++) {
       minHashes.add(shingles.minHash(i, MIN_HASHES));
     }
     return new Fingerprint(
-        page.digest(), shingles.sketch(), minHashes, Names.of(page.text(), shingles.words()));
+        page.digest(),
+        shingles.sketch(),
+        shingles.simHash(),
+        minHashes,
+        Names.of(page.text(), shingles.words()));
   }
 
   /** 22 letters, digits, dashes and underscores. Fingerprints with one id are interchangeable. */
@@ -79,20 +90,24 @@ public final class Fingerprint {
   }
 
   /**
-   * One to five distinct keys of 12 such characters, under which to look for copies. The first is
-   * shared by exact copies. The others are MinHash bands of the main content, one of them a single
-   * row joined with the headline.
+   * One to seven distinct keys of 12 such characters, under which to look for copies. The first is
+   * shared by exact copies. The others are blocks of the main content's SimHash, and its MinHash
+   * bands.
    */
   public List<String> buckets() {
-    List<String> buckets = new ArrayList<>(2 + BANDS);
+    List<String> buckets = new ArrayList<>(1 + SimHash.BLOCKS + BANDS);
     buckets.add("d" + print(digest.chars().asLongStream().reduce(0, Words::extend)));
     if (!minHashes.isEmpty()) {
-      buckets.add(
-          "h" + print(Words.extend(Words.extend(0, names.firstHeadline()), minHashes.get(0))));
+      // A language's common words give many pages the same block, so the headline joins it.
+      long headline = Words.extend(0, names.firstHeadline());
+      for (int block = 0; block < SimHash.BLOCKS; block++) {
+        buckets.add(
+            (char) ('A' + block) + print(Words.extend(headline, SimHash.block(simHash, block))));
+      }
       for (int band = 0; band < BANDS; band++) {
         long hash = 0;
         for (int row = 0; row < BAND_ROWS; row++) {
-          hash = Words.extend(hash, minHashes.get(1 + band * BAND_ROWS + row));
+          hash = Words.extend(hash, minHashes.get(band * BAND_ROWS + row));
         }
         buckets.add(band + print(hash));
       }
@@ -106,7 +121,7 @@ public final class Fingerprint {
       return "--------";
     }
     return print(names.firstHeadline()).substring(0, 4)
-        + print(minHashes.get(1)).substring(0, 2)
+        + print(minHashes.get(0)).substring(0, 2)
         + print(minHashes.get(MIN_HASHES - 1)).substring(0, 2);
   }
 

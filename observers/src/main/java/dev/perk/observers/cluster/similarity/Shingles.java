@@ -12,6 +12,7 @@ final class Shingles {
   private static final int EMPTY = Integer.MAX_VALUE;
 
   private final int[] least = new int[BINS];
+  private final SimHash simHash = new SimHash();
   private int words;
 
   Shingles(String text) {
@@ -19,6 +20,7 @@ final class Shingles {
     long first = 0;
     long second = 0;
     for (Words cursor = new Words(text); cursor.next(); ) {
+      simHash.add(Words.scramble(cursor.hash()));
       if (++words >= 3) {
         long run = Words.scramble(Words.extend(Words.extend(first, second), cursor.hash()));
         int bin = (int) run & (BINS - 1);
@@ -31,6 +33,11 @@ final class Shingles {
 
   int words() {
     return words;
+  }
+
+  /** Of the single words, taken in the same pass. */
+  long simHash() {
+    return simHash.value();
   }
 
   /** One of {@code count} MinHashes, each taken over its own share of the bins. */

@@ -12,6 +12,8 @@ import dev.perk.observers.fetch.content.Reading;
 import dev.perk.observers.page.Url;
 import java.time.Instant;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class FingerprintTest {
@@ -96,6 +98,32 @@ class FingerprintTest {
       byte[] one = new Shingles(shared + words(2, size / 10)).sketch();
       byte[] other = new Shingles(shared + words(3, size / 10)).sketch();
       assertThat(Shingles.overlap(one, other)).isCloseTo(0.8, within(0.07));
+    }
+  }
+
+  @Test
+  void theSimHashHasEachBitThatMostWordsHave() {
+    long[] words = new Random(1).longs(1001).toArray();
+    SimHash hash = new SimHash();
+    LongStream.of(words).forEach(hash::add);
+    for (int bit = 0; bit < Long.SIZE; bit++) {
+      long mask = 1L << bit;
+      long having = LongStream.of(words).filter(word -> (word & mask) != 0).count();
+      assertThat((hash.value() & mask) != 0).isEqualTo(having > 500);
+    }
+  }
+
+  @Test
+  void simHashesTwoBitsApartShareABlock() {
+    Random random = new Random(1);
+    for (int i = 0; i < 1000; i++) {
+      long one = random.nextLong();
+      long other = one ^ (1L << random.nextInt(64)) ^ (1L << random.nextInt(64));
+      long shared =
+          IntStream.range(0, SimHash.BLOCKS)
+              .filter(block -> SimHash.block(one, block) == SimHash.block(other, block))
+              .count();
+      assertThat(shared).isBetween(1L, one == other ? 3L : 2L);
     }
   }
 
