@@ -1,6 +1,7 @@
 package dev.perk.serving.analysis;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public final class Word {
   // Threads race on the slots without harm: all of a Word's fields are final.
   private static final @Nullable Word[] RECENT = new Word[1 << 17];
 
-  private final String written;
+  private final char[] written;
   private final int hash;
   private final String folded;
   private final String stem;
@@ -23,7 +24,7 @@ public final class Word {
   private final BytesRef[] terms;
 
   private Word(String written) {
-    this.written = written;
+    this.written = written.toCharArray();
     hash = written.hashCode();
     folded = Spelling.fold(written);
     stem = Spelling.stem(folded);
@@ -38,26 +39,35 @@ public final class Word {
     foldedBytes = folded.equals(stem) ? terms[0] : new BytesRef(folded);
   }
 
-  static Word of(String text, int start, int end) {
+  static Word of(char[] text, int start, int end) {
     int hash = 0;
     for (int i = start; i < end; i++) {
-      hash = 31 * hash + text.charAt(i);
+      hash = 31 * hash + text[i];
     }
     int slot = (hash * 0x9E3779B9) >>> 15;
     Word word = RECENT[slot];
-    if (word == null
-        || word.hash != hash
-        || word.written.length() != end - start
-        || !text.startsWith(word.written, start)) {
-      word = new Word(text.substring(start, end));
+    if (word == null || word.hash != hash || !word.isWrittenAt(text, start, end)) {
+      word = new Word(new String(text, start, end - start));
       RECENT[slot] = word;
     }
     return word;
   }
 
+  private boolean isWrittenAt(char[] text, int start, int end) {
+    if (written.length != end - start) {
+      return false;
+    }
+    for (int i = 0; i < written.length; i++) {
+      if (written[i] != text[start + i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other || (other instanceof Word word && written.equals(word.written));
+    return this == other || (other instanceof Word word && Arrays.equals(written, word.written));
   }
 
   @Override

@@ -17,25 +17,31 @@ public final class Words {
   private static final String BEFORE_SYMBOLS = "([{<\"'`“‘|/,=";
 
   private final String text;
+
+  /** Without the optimising compiler, reading an array is several times as fast as a string. */
+  private final char[] chars;
+
   private @Nullable Word[] words;
   private int[] bounds;
   private int size;
 
   private Words(String text) {
     this.text = text;
+    chars = text.toCharArray();
     words = new Word[text.length() / 5 + 2];
     bounds = new int[2 * words.length];
   }
 
   public static Words of(String text) {
     Words words = new Words(text);
+    char[] chars = words.chars;
     int at = 0;
-    while (at < text.length()) {
-      int first = text.codePointAt(at);
+    while (at < chars.length) {
+      int first = chars[at] < Character.MIN_SURROGATE ? chars[at] : text.codePointAt(at);
       int kind = Characters.kind(first);
       int end = at + Character.charCount(first);
       if (kind == Characters.LETTER || kind == Characters.UNSPACED) {
-        end = wordEnd(text, end, kind == Characters.LETTER);
+        end = words.wordEnd(end, kind == Characters.LETTER);
         words.add(at, end);
       }
       at = end;
@@ -43,10 +49,10 @@ public final class Words {
     return words;
   }
 
-  private static int wordEnd(String text, int from, boolean takesLetters) {
+  private int wordEnd(int from, boolean takesLetters) {
     int at = from;
-    while (at < text.length()) {
-      int next = text.codePointAt(at);
+    while (at < chars.length) {
+      int next = chars[at] < Character.MIN_SURROGATE ? chars[at] : text.codePointAt(at);
       int kind = Characters.kind(next);
       if (!(kind == Characters.LETTER && takesLetters) && kind != Characters.MARK) {
         break;
@@ -77,7 +83,7 @@ public final class Words {
   public Word get(int index) {
     Word word = words[index];
     if (word == null) {
-      word = Word.of(text, start(index), Math.min(end(index), start(index) + LONGEST_WORD));
+      word = Word.of(chars, start(index), Math.min(end(index), start(index) + LONGEST_WORD));
       words[index] = word;
     }
     return word;
@@ -193,6 +199,6 @@ public final class Words {
   }
 
   private char charAt(int at) {
-    return at < 0 || at >= text.length() ? ' ' : text.charAt(at);
+    return at < 0 || at >= chars.length ? ' ' : chars[at];
   }
 }

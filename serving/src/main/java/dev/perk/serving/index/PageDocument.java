@@ -120,7 +120,9 @@ final class PageDocument {
     int start = 0;
     for (int next = Fields.PASSAGE_WORDS; start < main.text().length(); ) {
       int end = next < main.size() ? main.start(next) : main.text().length();
-      fields.add(new StoredField(Fields.PASSAGE, main.text().substring(start, end)));
+      fields.add(
+          new StoredField(
+              Fields.PASSAGE, main.text().substring(start, end).getBytes(StandardCharsets.UTF_8)));
       start = end;
       next += Fields.PASSAGE_WORDS;
     }

@@ -1,6 +1,7 @@
 package dev.perk.serving.index;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.apache.lucene.index.FieldInfo;
 import org.apache.lucene.index.StoredFieldVisitor;
@@ -53,11 +54,10 @@ final class StoredPage extends StoredFieldVisitor {
 
   @Override
   public void binaryField(FieldInfo field, byte[] value) throws IOException {
-    card = Card.decode(value);
-  }
-
-  @Override
-  public void stringField(FieldInfo field, String value) {
-    text.append(value);
+    if (field.name.equals(Fields.CARD)) {
+      card = Card.decode(value);
+    } else {
+      text.append(new String(value, StandardCharsets.UTF_8));
+    }
   }
 }

@@ -71,6 +71,25 @@ class LocalShardsTest {
   }
 
   @Test
+  void aRestartedReplicaSaysThatItIsCatchingUpUntilItHas() throws IOException {
+    indexOttersAndClose();
+    feed.put(page("http://a.test/voles", "Voles", "They dig.").build());
+    Semaphore loads = new Semaphore(0);
+    feed.beforeEachLoad(loads::acquireUninterruptibly);
+    try (LocalShards shards = LocalShards.open(feed, folder, 1, new MetricRegistry())) {
+      LocalReplica replica = shards.replicasOf(0).get(0);
+      await().until(loads::hasQueuedThreads);
+      boolean whileLoading = replica.isCatchingUp();
+      loads.release();
+
+      await().until(() -> !replica.isCatchingUp());
+
+      assertThat(whileLoading).isTrue();
+      assertThat(shards.pages()).isEqualTo(2);
+    }
+  }
+
+  @Test
   void followsAdditionsEditsRanksAndRemovals() throws IOException {
     try (TestIndex index = open()) {
       index.put(page(OTTERS, "Otters", "They hold hands."));
