@@ -76,9 +76,12 @@ final class Records implements Closeable {
         return Optional.of(read);
       } catch (IOException | RuntimeException e) {
         offset = reader == null ? offset : Math.max(offset, base + reader.position());
-        report(describe(e));
         close();
-        long next = Files.isRegularFile(file) ? findRecordAfter(offset) : -1;
+        boolean canSeek = Files.isRegularFile(file);
+        long next = canSeek ? findRecordAfter(offset) : -1;
+        if (!canSeek || !isPadding(offset, next >= 0 ? next : Files.size(file))) {
+          report(describe(e));
+        }
         if (next >= 0) {
           open(next);
         }
@@ -108,6 +111,16 @@ final class Records implements Closeable {
     }
     return (e instanceof ZipException ? "its compression is broken, " : "")
         + Objects.requireNonNullElse(e.getMessage(), e.toString());
+  }
+
+  /** Editors and shells add line ends after a record, and that loses nothing. */
+  private boolean isPadding(long from, long to) throws IOException {
+    if (to <= from || to - from > GLIMPSE) {
+      return false;
+    }
+    try (InputStream between = streamFrom(from)) {
+      return new String(between.readNBytes((int) (to - from)), ISO_8859_1).isBlank();
+    }
   }
 
   private long findRecordAfter(long damaged) throws IOException {

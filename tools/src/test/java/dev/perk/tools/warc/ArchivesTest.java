@@ -141,6 +141,14 @@ class ArchivesTest {
   }
 
   @Test
+  void blankLinesAroundRecordsAreNoDamage() throws Exception {
+    read(page("one", false), "\n".getBytes(UTF_8), page("two", false), " \r\n\r\n".getBytes(UTF_8));
+
+    assertThat(captures).hasSize(2);
+    assertThat(damage).isEmpty();
+  }
+
+  @Test
   void aFileThatWasCompressedAsAWholeIsRead() throws Exception {
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(whole)) {
