@@ -21,7 +21,7 @@ import picocli.CommandLine;
  * An instance that has the terminal: it shows its progress, and stops in good order on a signal.
  */
 final class Foreground implements AutoCloseable {
-  private static final long BUSY_POLL_MILLIS = 250;
+  private static final long BUSY_POLL_MILLIS = 500;
   private static final long IDLE_POLL_MILLIS = 1000;
 
   /** A cluster has many processes, and each look at the status is work for HBase. */

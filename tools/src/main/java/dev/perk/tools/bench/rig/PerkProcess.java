@@ -22,6 +22,8 @@ import java.util.concurrent.TimeUnit;
 public final class PerkProcess implements AutoCloseable {
   private static final long START_POLL_MILLIS = 20;
   private static final long IDLE_POLL_MILLIS = 100;
+  private static final long BUSY_POLL_MILLIS = 1000;
+  private static final int FAR_FROM_IDLE = 100;
 
   private final Process process;
   private final Path data;
@@ -113,8 +115,10 @@ public final class PerkProcess implements AutoCloseable {
   @CanIgnoreReturnValue
   public double awaitIdle() throws InterruptedException {
     long began = System.nanoTime();
-    while (!isIdle()) {
-      Thread.sleep(IDLE_POLL_MILLIS);
+    for (JsonNode now = status(); !now.path("idle").asBoolean(); now = status()) {
+      // Asking takes processor time from what is measured, so it is rare while the end is far.
+      Thread.sleep(
+          now.path("queued").asLong() > FAR_FROM_IDLE ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS);
     }
     return (System.nanoTime() - began) / 1e9;
   }
