@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.perk.observers.page.UrlParser;
+import dev.perk.observers.shard.ShardStage;
 import dev.perk.percolator.MiniCluster;
 import dev.perk.tools.Ran;
 import dev.perk.tools.TestSite;
@@ -89,6 +90,49 @@ class ClusterTest {
     assertThat(temp.resolve("none")).doesNotExist();
     assertThat(perk("status", "--hbase-conf", conf, "--namespace", "another").err())
         .contains("no Perk data in the namespace another");
+  }
+
+  @Test
+  void aWebProcessShowsAndReplaysTheWorkOfAnother() throws Exception {
+    Instance web = start("--roles", "oracle,web,shard", "--delay", "0");
+    start("--roles", "worker");
+    Client client = Client.of(web.address());
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> client.get("/api/monitor").path("processes").size() == 2);
+    try (TestSite site = new TestSite()) {
+      site.put("/", "<title>Home</title>whimbrel");
+      client.post("/api/urls", Map.of("urls", List.of(site.url("/"))));
+      awaitStatus(web, Status::idle);
+      String row = UrlParser.parse(site.url("/")).key();
+      web.percolator().transact(tx -> tx.delete(row, ShardStage.ENTRY));
+    }
+    assertThat(client.post("/api/verify", Map.of()).path("differences")).isNotEmpty();
+
+    client.post("/api/replay", Map.of("from", "shard"));
+    awaitStatus(web, Status::idle);
+
+    assertThat(client.get("/api/replay").path("repaired").asInt()).isPositive();
+    assertThat(client.post("/api/verify", Map.of()).path("differences")).isEmpty();
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(
+            () -> client.get("/api/monitor").findValue("percolator.observer.rank.handled") != null);
+  }
+
+  @Test
+  void aPublicPortClosesWhenAnotherProcessIsGivenCredentials() throws Exception {
+    Instance web = start("--roles", "oracle,web,shard", "--public-port", "0");
+    Client stranger = Client.of(web.publicAddress().orElseThrow());
+    assertThat(stranger.call("/api/search?q=a", null).status()).isEqualTo(200);
+
+    Files.writeString(temp.resolve("cookie"), "sid=1");
+    Path config =
+        Files.writeString(temp.resolve("perk.toml"), "hosts.'wiki.test'.cookies = 'file:cookie'");
+    start("--roles", "worker", "--config", config.toString());
+
+    await().until(() -> stranger.call("/api/search?q=a", null).status() == 403);
+    assertThat(Client.of(web.address()).call("/api/search?q=a", null).status()).isEqualTo(200);
   }
 
   @Test

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code -Dperk.histories=N} and {@code -Dperk.seed=N} make a soak of it. */
 class RandomHistoryTest {
-  private static final int HISTORIES = Integer.getInteger("perk.histories", 4);
+  private static final int HISTORIES = Integer.getInteger("perk.histories", 8);
   private static final long SEED = Long.getLong("perk.seed", 1);
   private static final int COMMITS = 60;
 
