@@ -398,9 +398,12 @@
           <configuration>
             <!-- Tests are short-lived: the optimising compiler would cost more than it gains. -->
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+            <!-- Many tests mostly wait, for pauses and sessions. Each JVM shares one mini cluster. -->
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <logback.configurationFile>${maven.multiModuleProjectDirectory}/.mvn/logback-test.xml</logback.configurationFile>
+              <perk.fork>${surefire.forkNumber}</perk.fork>
               <perk.checkout>${maven.multiModuleProjectDirectory}</perk.checkout>
             </systemPropertyVariables>
           </configuration>
@@ -425,7 +428,7 @@
         <version>3.3.1</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>install</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>
@@ -444,9 +447,25 @@
         </configuration>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>install</phase>
             <goals>
               <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The default execution would run before the two above have attached their jars. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>with-sources</id>
+            <goals>
+              <goal>install</goal>
             </goals>
           </execution>
         </executions>

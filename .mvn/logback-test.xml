@@ -1,7 +1,7 @@
-<!-- HBase is talkative, so each module's tests log to a file. -->
+<!-- HBase is talkative, so each JVM's tests log to a file. -->
 <configuration>
   <appender name="file" class="ch.qos.logback.core.FileAppender">
-    <file>target/test.log</file>
+    <file>target/test-${perk.fork:-1}.log</file>
     <append>false</append>
     <encoder>
       <pattern>%d{HH:mm:ss.SSS} %-5level [%thread] %logger{30} %msg%n</pattern>
