@@ -38,7 +38,12 @@ final class Dispatcher extends Handler.Abstract {
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    send(answer(request), response, callback);
+    Reply reply = answer(request);
+    // A refusal can come before the body has. The connection then ends, and the caller must know.
+    if (!request.consumeAvailable()) {
+      response.getHeaders().put("Connection", "close");
+    }
+    send(reply, response, callback);
     return true;
   }
 

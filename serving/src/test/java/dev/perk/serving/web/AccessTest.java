@@ -1,10 +1,12 @@
 package dev.perk.serving.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.perk.serving.TestClient;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Optional;
@@ -98,6 +100,19 @@ class AccessTest {
     assertThat(write("Authorization", "Bearer " + TOKEN)).isEqualTo(202);
     assertThat(operator.get("/healthz").statusCode()).isEqualTo(200);
     assertThat(visitor.get("/api/search").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void aRefusalThatComesBeforeTheBodySaysThatTheConnectionEnds() throws IOException {
+    start(TOKEN);
+    try (Socket socket = new Socket(web.address().getHost(), web.address().getPort())) {
+      String head = "POST /api/urls HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 2\r\n\r\n";
+      socket.setSoTimeout(10_000);
+      socket.getOutputStream().write(head.getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 401")
+          .contains("Connection: close");
+    }
   }
 
   @Test
