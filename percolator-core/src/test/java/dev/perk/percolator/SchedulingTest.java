@@ -76,8 +76,10 @@ class SchedulingTest {
       percolator.transact(tx -> tx.signal("b", SECOND));
       percolator.transact(tx -> tx.signal("a", FIRST));
       Idle.await(() -> !runs.isEmpty());
-      assertThat(runs).containsExactly("first [a]");
+      held.set(false);
+      Idle.await(percolator);
     }
+    assertThat(runs).startsWith("first [a]").contains("second [b]");
   }
 
   @Test
