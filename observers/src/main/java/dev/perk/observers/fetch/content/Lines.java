@@ -2,6 +2,7 @@ package dev.perk.observers.fetch.content;
 
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /**
  * Gathers text with a line for each block, one space between words, and no control characters. A
@@ -10,6 +11,7 @@ import java.util.Arrays;
 final class Lines {
   private static final char NONE = 0;
   private static final char FIRST_ACCENT = 0x300;
+  private static final Pattern HALF_A_PAIR = Pattern.compile("\\p{Cs}");
 
   private char[] chars;
   private int length;
@@ -67,6 +69,11 @@ final class Lines {
       } else if (separator == NONE && (c <= 0xa0 || Character.isSpaceChar(c))) {
         separator = c == 0 ? NONE : ' ';
       }
+    }
+    // Half of a surrogate pair, as in "&#xD800;", would not survive being stored.
+    if (bitsSeen >= Character.MIN_SURROGATE && HALF_A_PAIR.matcher(text).find()) {
+      append(HALF_A_PAIR.matcher(text).replaceAll("\ufffd"), keepLineBreaks);
+      return;
     }
     // An accent may be a character of its own, as macOS saves it. Such text is written again.
     if (bitsSeen >= FIRST_ACCENT && !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {

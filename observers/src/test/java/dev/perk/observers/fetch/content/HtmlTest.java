@@ -44,6 +44,13 @@ class HtmlTest {
   }
 
   @Test
+  void halfASurrogatePairIsReplacedAndAWholeOneKept() {
+    Text text = served.page("<title>a&#xD83D;</title><p>b&#xDE00;c \ud83d\ude00").text();
+    assertThat(text.title()).isEqualTo("a\ufffd");
+    assertThat(text.main()).isEqualTo("b\ufffdc \ud83d\ude00");
+  }
+
+  @Test
   void linksResolveAgainstTheBaseWhereverItStands() {
     assertThat(
             served
