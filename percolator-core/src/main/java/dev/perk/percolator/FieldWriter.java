@@ -61,6 +61,6 @@ public final class FieldWriter {
   }
 
   byte[] toBytes() {
-    return Arrays.copyOf(buffer, size);
+    return size == buffer.length ? buffer : Arrays.copyOf(buffer, size);
   }
 }

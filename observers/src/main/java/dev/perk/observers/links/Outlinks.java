@@ -22,15 +22,10 @@ public record Outlinks(boolean redirect, List<Link> links) {
   }
 
   void write(FieldWriter out) {
-    out.flag(redirect)
-        .list(
-            links,
-            (link, item) -> item.text(link.target().key()).list(link.texts(), (t, o) -> o.text(t)));
+    out.flag(redirect).list(links, Link::write);
   }
 
   static Outlinks read(FieldReader in) {
-    return new Outlinks(
-        in.flag(),
-        in.list(item -> new Link(Url.fromKey(item.text()), item.list(FieldReader::text))));
+    return new Outlinks(in.flag(), in.list(Link::read));
   }
 }

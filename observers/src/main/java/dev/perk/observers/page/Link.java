@@ -1,5 +1,7 @@
 package dev.perk.observers.page;
 
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
 import java.util.List;
 
 /**
@@ -7,4 +9,12 @@ import java.util.List;
  *
  * @param texts their distinct, non-empty anchor texts, in the page's order, each on one line
  */
-public record Link(Url target, List<String> texts) {}
+public record Link(Url target, List<String> texts) {
+  public void write(FieldWriter out) {
+    out.text(target.key()).list(texts, (text, item) -> item.text(text));
+  }
+
+  public static Link read(FieldReader in) {
+    return new Link(Url.fromKey(in.text()), in.list(FieldReader::text));
+  }
+}

@@ -13,7 +13,10 @@ public final class Pages {
   public static final Table DERIVED = Table.named("derived");
 
   /** Setting or deleting this starts the chain, so an unchanged page must not be set again. */
-  public static final Column<Page> PAGE = TABLE.column("page", JsonCodec.of(Page.class)).cached();
+  public static final Column<Page> PAGE = TABLE.column("page", PageCodec.CODEC).cached();
+
+  /** The same cells, for a last reader, whose pages would only push others out of the cache. */
+  public static final Column<Page> PAGE_UNCACHED = TABLE.column("page", PageCodec.CODEC);
 
   /** How many ways hosts are divided among workers. Part of the stored format. */
   public static final int PARTITIONS = 16;

@@ -106,7 +106,7 @@ public final class StoredShardFeed implements ShardFeed {
 
   // A page can be newer than its entry. It is then on its way, and will be logged again.
   private static Map<Url, IndexedPage> complete(Snapshot snapshot, Map<Url, ShardEntry> entries) {
-    Map<Url, Page> pages = Rows.read(snapshot, entries.keySet(), Pages.PAGE);
+    Map<Url, Page> pages = Rows.read(snapshot, entries.keySet(), Pages.PAGE_UNCACHED);
     Map<Url, Double> ranks = Ranks.announced(snapshot, entries.keySet());
     Map<Url, IndexedPage> loaded = new HashMap<>();
     entries.forEach(

@@ -7,7 +7,11 @@ import dev.perk.observers.fetch.frontier.Frontier;
 import dev.perk.observers.links.Inlinks;
 import dev.perk.observers.links.Inversion;
 import dev.perk.observers.links.LinkStage;
+import dev.perk.observers.page.JsonCodec;
+import dev.perk.observers.page.Page;
+import dev.perk.observers.page.Pages;
 import dev.perk.observers.rank.Ranks;
+import dev.perk.percolator.Codec;
 import dev.perk.percolator.Column;
 import dev.perk.percolator.packed.Blocks;
 import dev.perk.percolator.packed.PackedMap;
@@ -36,6 +40,9 @@ final class Values {
             Frontier.RULES)) {
       decoders.put(column.name(), column.codec()::decode);
     }
+    Codec<Page> json = JsonCodec.of(Page.class);
+    decoders.put(
+        Pages.PAGE.name(), cell -> new String(json.encode(Pages.PAGE.codec().decode(cell)), UTF_8));
     for (PackedMap<?> map : List.of(Inlinks.LINKS, Inlinks.COUNTS, Ranks.STATES, Ranks.GRAPH)) {
       decoders.put(Blocks.columnOf(map), cell -> Blocks.entries(map, cell).toList());
     }

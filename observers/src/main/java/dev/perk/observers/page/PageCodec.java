@@ -1,0 +1,92 @@
+package dev.perk.observers.page;
+
+import dev.perk.percolator.Codec;
+import dev.perk.percolator.FieldReader;
+import dev.perk.percolator.FieldWriter;
+import java.time.Instant;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a page is stored. Most of a crawl's bytes pass through here, too many for JSON. */
+final class PageCodec {
+  static final Codec<Page> CODEC = Codec.fields(PageCodec::write, PageCodec::read);
+
+  private PageCodec() {}
+
+  private static void write(Page page, FieldWriter out) {
+    out.flag(page instanceof Page.Redirect);
+    if (page instanceof Page.Redirect redirect) {
+      write(redirect.target(), out);
+      out.number(redirect.depth());
+    } else if (page instanceof Page.Content content) {
+      write(content.text(), out);
+      out.list(content.links(), Link::write).text(content.digest());
+      writeOptional(content.canonicalHint(), PageCodec::write, out);
+      out.flag(content.indexable()).number(content.depth());
+      write(content.fetchedAt(), out);
+      write(content.changedAt(), out);
+    }
+  }
+
+  private static void write(Text text, FieldWriter out) {
+    out.text(text.title())
+        .text(text.description())
+        .list(text.headings(), (heading, item) -> item.text(heading))
+        .text(text.main())
+        .text(text.surroundings())
+        .text(text.language());
+    writeOptional(text.publishedAt(), PageCodec::write, out);
+    out.flag(text.snippetAllowed());
+  }
+
+  private static void write(Url url, FieldWriter out) {
+    out.text(url.key());
+  }
+
+  private static void write(Instant time, FieldWriter out) {
+    out.number(time.getEpochSecond()).number(time.getNano());
+  }
+
+  private static <T> void writeOptional(
+      @Nullable T value, BiConsumer<T, FieldWriter> write, FieldWriter out) {
+    out.flag(value != null);
+    if (value != null) {
+      write.accept(value, out);
+    }
+  }
+
+  private static Page read(FieldReader in) {
+    if (in.flag()) {
+      return new Page.Redirect(readUrl(in), in.intNumber());
+    }
+    return new Page.Content(
+        readText(in),
+        in.list(Link::read),
+        in.text(),
+        in.flag() ? readUrl(in) : null,
+        in.flag(),
+        in.intNumber(),
+        readTime(in),
+        readTime(in));
+  }
+
+  private static Text readText(FieldReader in) {
+    return new Text(
+        in.text(),
+        in.text(),
+        in.list(FieldReader::text),
+        in.text(),
+        in.text(),
+        in.text(),
+        in.flag() ? readTime(in) : null,
+        in.flag());
+  }
+
+  private static Url readUrl(FieldReader in) {
+    return Url.fromKey(in.text());
+  }
+
+  private static Instant readTime(FieldReader in) {
+    return Instant.ofEpochSecond(in.number(), in.number());
+  }
+}

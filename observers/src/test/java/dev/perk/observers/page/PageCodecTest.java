@@ -1,0 +1,44 @@
+package dev.perk.observers.page;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PageCodecTest {
+  private static final Url HOME = Url.ofNormalized("https://example.org:8443/");
+  private static final Url NEWS = Url.ofNormalized("http://news.example.org/a?b=c");
+
+  @Test
+  void everyFieldOfADocumentSurvives() {
+    Instant beforeUnix = Instant.parse("1851-10-18T00:00:00Z");
+    assertSurvives(
+        new Page.Content(
+            new Text(
+                "Café", "About 🐋", List.of("One", "二"), "a\nb", "Menu", "fr", beforeUnix, false),
+            List.of(new Link(HOME, List.of("home", "top")), new Link(NEWS, List.of())),
+            "0f3a",
+            NEWS,
+            true,
+            7,
+            Instant.parse("2026-03-01T10:00:00.123456789Z"),
+            Instant.parse("2026-02-01T10:00:00Z")));
+  }
+
+  @Test
+  void soDoesADocumentWithNothingInIt() {
+    Text nothing = new Text("", "", List.of(), "", "", "", null, true);
+    assertSurvives(
+        new Page.Content(nothing, List.of(), "", null, false, 0, Instant.EPOCH, Instant.EPOCH));
+  }
+
+  @Test
+  void soDoesARedirect() {
+    assertSurvives(new Page.Redirect(NEWS, 3));
+  }
+
+  private static void assertSurvives(Page page) {
+    assertThat(PageCodec.CODEC.decode(PageCodec.CODEC.encode(page))).isEqualTo(page);
+  }
+}
