@@ -8,6 +8,7 @@ import dev.perk.observers.page.Url;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.Snapshot;
 import dev.perk.percolator.Transaction;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,16 +30,19 @@ public final class Admission implements Outlet {
   private static final int BURST = 200;
   private static final long NANOS_PER_PAGE = 1_000_000_000 / 20;
 
-  /** Enough for the index to be seen growing. */
-  private static final long NANOS_PER_PAGE_IN_A_FLOOD = 1_000_000_000 / 4;
+  // In a flood a few pages pass, so that the index is seen to grow. They go together, for each
+  // visit to a shard costs it a segment.
+  private static final int PAGES_PER_OPENING = 12;
+  private static final long CLOSED_NANOS = Duration.ofSeconds(3).toNanos();
 
   private final LongSupplier nanoClock;
   private long spentUntil;
-  private boolean flooded;
+  private long closedUntil;
 
   public Admission(LongSupplier nanoClock) {
     this.nanoClock = nanoClock;
     this.spentUntil = nanoClock.getAsLong();
+    this.closedUntil = spentUntil;
   }
 
   @Override
@@ -93,13 +97,16 @@ public final class Admission implements Outlet {
 
   synchronized boolean admitsOneMore() {
     long now = nanoClock.getAsLong();
-    long owed = Math.max(0, spentUntil - now);
-    if (owed >= BURST * NANOS_PER_PAGE) {
-      flooded = true;
+    if (now - closedUntil < 0) {
       return false;
     }
-    spentUntil = now + owed + (flooded ? NANOS_PER_PAGE_IN_A_FLOOD : NANOS_PER_PAGE);
-    flooded = false;
+    long owed = Math.max(0, spentUntil - now);
+    if (owed >= BURST * NANOS_PER_PAGE) {
+      closedUntil = now + CLOSED_NANOS;
+      spentUntil = closedUntil + (BURST - PAGES_PER_OPENING) * NANOS_PER_PAGE;
+      return false;
+    }
+    spentUntil = now + owed + NANOS_PER_PAGE;
     return true;
   }
 }

@@ -18,9 +18,12 @@ class AdmissionTest {
   }
 
   @Test
-  void aFloodGetsATrickle() {
+  void aFloodGetsAFewPagesEveryThreeSeconds() {
     assertThat(admittedOf(1000, Duration.ZERO)).isEqualTo(200);
-    assertThat(admittedOf(1000, Duration.ofMillis(10))).isEqualTo(40);
+    assertThat(admittedOf(299, Duration.ofMillis(10))).isZero();
+    clock.addAndGet(Duration.ofMillis(10).toNanos());
+    assertThat(admittedOf(1000, Duration.ZERO)).isEqualTo(12);
+    assertThat(admittedOf(6000, Duration.ofMillis(10))).isBetween(4 * 60, 5 * 60);
   }
 
   private int admittedOf(int pages, Duration apart) {

@@ -3,6 +3,7 @@ package dev.perk.serving.local;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.shard.IndexedPage;
 import dev.perk.observers.shard.ShardChange;
+import dev.perk.observers.shard.ShardChange.Kind;
 import dev.perk.observers.shard.ShardFeed;
 import dev.perk.observers.shard.ShardLogEntry;
 import dev.perk.observers.shard.Standing;
@@ -27,6 +28,7 @@ final class ChangeBatch {
   private final Map<Url, Standing> rerank = new HashMap<>();
   private final Map<Url, Instant> newTextLoggedAt = new HashMap<>();
   private long position;
+  private boolean awaited;
 
   /** What may happen between two loads of a long batch. */
   interface Interlude {
@@ -40,14 +42,15 @@ final class ChangeBatch {
    */
   ChangeBatch(List<ShardLogEntry> entries, Predicate<ShardLogEntry> isRepeat) {
     for (ShardLogEntry entry : entries) {
+      awaited |= entry.urgent();
       for (ShardChange change : entry.changes()) {
-        if (change.kind() == ShardChange.Kind.RERANKED) {
+        awaited |= change.kind() == Kind.CHANGED || change.kind() == Kind.REMOVED;
+        if (change.kind() == Kind.RERANKED) {
           rerank.put(change.url(), change.standing());
         } else {
           reload.add(change.url());
         }
-        boolean isNewText =
-            change.kind() == ShardChange.Kind.ADDED || change.kind() == ShardChange.Kind.CHANGED;
+        boolean isNewText = change.kind() == Kind.ADDED || change.kind() == Kind.CHANGED;
         if (isNewText && !isRepeat.test(entry)) {
           newTextLoggedAt.put(change.url(), entry.at());
         }
@@ -72,6 +75,11 @@ final class ChangeBatch {
 
   boolean isLong() {
     return reload.size() > PAGES_PER_LOAD;
+  }
+
+  /** Whether it is long, and holds no edit, no deletion and nothing that was pushed. */
+  boolean isFlood() {
+    return isLong() && !awaited;
   }
 
   int size() {

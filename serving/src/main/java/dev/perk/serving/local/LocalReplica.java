@@ -68,6 +68,11 @@ public final class LocalReplica implements Replica, Inventory {
     return current.position();
   }
 
+  /** The log position that is in the index, whether or not searches see it yet; -1 if none is. */
+  public long appliedPosition() {
+    return visiblePosition() < 0 ? -1 : follower.appliedPosition();
+  }
+
   /** The log position that is on disk, or 0 while rebuilding. */
   public long committedPosition() {
     return follower.committedPosition();

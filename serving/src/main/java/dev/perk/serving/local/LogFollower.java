@@ -49,10 +49,11 @@ final class LogFollower {
 
   private @Nullable ShardIndex index;
   private @Nullable AutoCloseable watch;
-  private Mark applied = new Mark("", 0);
+
   private long lineageCheckAt = System.nanoTime();
   private boolean mustRebuild;
   private boolean writerFailed;
+  private volatile Mark applied = new Mark("", 0);
   private volatile long committedPosition;
   private volatile boolean suspect;
   private volatile boolean catchingUp = true;
@@ -90,6 +91,10 @@ final class LogFollower {
 
   boolean isCatchingUp() {
     return catchingUp;
+  }
+
+  long appliedPosition() {
+    return applied.position();
   }
 
   long committedPosition() {
@@ -174,11 +179,12 @@ final class LogFollower {
     publish(open);
     List<ShardLogEntry> entries = feed.read(shard, applied.position(), ENTRIES_PER_READ);
     if (entries.isEmpty()) {
+      pacing.reachedEndOfLog();
       return false;
     }
     ChangeBatch batch = apply(entries, open);
     applied = new Mark(applied.generation(), batch.position());
-    pacing.applied(batch.reloads() + batch.size() / 16, System.nanoTime());
+    pacing.applied(batch.reloads() + batch.size() / 16, batch.isFlood(), System.nanoTime());
     metrics.meter("serving.follow.changes").mark(batch.size());
     publish(open);
     Duration lag = Duration.between(entries.get(0).at(), Instant.now());

@@ -10,35 +10,48 @@ import java.time.Duration;
 final class Pacing {
   private static final long REST_PER_CHANGE = Duration.ofMillis(20).toNanos();
   private static final long LONGEST_REST = Duration.ofMillis(500).toNanos();
+  private static final long REST_IN_A_FLOOD = Duration.ofSeconds(3).toNanos();
   private static final long COMMIT_DELAY = Duration.ofSeconds(10).toNanos();
 
   private long unseenChanges;
   private boolean unseen;
+  private boolean onlyFloodUnseen;
   private boolean uncommitted;
+  private long refreshedAt;
   private long refreshAt;
   private long commitAt;
 
   Pacing(long now) {
+    refreshedAt = now;
     refreshAt = now;
   }
 
-  void applied(int changes, long now) {
+  /** {@code flood} says that nobody waits for these changes, so more may join them. */
+  void applied(int changes, boolean flood, long now) {
     unseenChanges += changes;
     unseen = true;
+    onlyFloodUnseen &= flood;
+
     if (!uncommitted) {
       uncommitted = true;
       commitAt = now + COMMIT_DELAY;
     }
   }
 
+  void reachedEndOfLog() {
+    onlyFloodUnseen = false;
+  }
+
   boolean shouldRefresh(long now) {
-    return unseen && now - refreshAt >= 0;
+    return unseen && now - (onlyFloodUnseen ? refreshedAt + REST_IN_A_FLOOD : refreshAt) >= 0;
   }
 
   void refreshed(long now) {
+    refreshedAt = now;
     refreshAt = now + Math.min(LONGEST_REST, Math.max(0, unseenChanges - 1) * REST_PER_CHANGE);
     unseenChanges = 0;
     unseen = false;
+    onlyFloodUnseen = true;
   }
 
   boolean shouldCommit(long now) {

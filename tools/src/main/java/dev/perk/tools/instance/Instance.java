@@ -94,7 +94,7 @@ public final class Instance implements AutoCloseable {
     replicaAddress = store.offer(shards, parts).orElse(null);
     replicas = new Replicas(feed, shards, duties, store.shardServers(parts).orElse(null));
     if (duties.include(Role.SHARD)) {
-      parts.add(lag).watch(feed, replicas::ownPosition);
+      parts.add(lag).watch(feed, replicas::appliedPosition);
     }
     root = parts.add(new Root(replicas::searchable, settings.serving().root(), metrics));
     status =

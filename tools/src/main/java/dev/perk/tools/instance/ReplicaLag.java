@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices when searches have not seen a shard's log entry for too long. The chain then holds back
- * its bulk work, so that a pushed page never waits behind much.
+ * Notices when a replica has not applied an entry of its log for too long. The chain then holds
+ * back its bulk work, so that a pushed page never waits behind much.
  */
 final class ReplicaLag implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ReplicaLag.class);
@@ -35,34 +35,34 @@ final class ReplicaLag implements AutoCloseable {
     return behind;
   }
 
-  /** Starts watching. A negative visible position is that of a replica that is rebuilding. */
-  void watch(ShardFeed feed, IntToLongFunction visiblePosition) {
-    List<Deque<Sighting>> unseen = new ArrayList<>();
+  /** Starts watching. A negative position is that of a replica that is rebuilding. */
+  void watch(ShardFeed feed, IntToLongFunction appliedPosition) {
+    List<Deque<Sighting>> pending = new ArrayList<>();
     for (int shard = 0; shard < feed.shardCount(); shard++) {
-      unseen.add(new ArrayDeque<>());
+      pending.add(new ArrayDeque<>());
       watches.add(feed.watch(shard, appended::release));
     }
-    Thread thread = new Thread(() -> follow(feed, visiblePosition, unseen), "replica-lag");
+    Thread thread = new Thread(() -> follow(feed, appliedPosition, pending), "replica-lag");
     thread.setDaemon(true);
     thread.start();
     watches.add(thread::interrupt);
   }
 
-  private void follow(ShardFeed feed, IntToLongFunction visible, List<Deque<Sighting>> unseen) {
+  private void follow(ShardFeed feed, IntToLongFunction applied, List<Deque<Sighting>> pending) {
     try {
       while (true) {
         boolean hasGrown = appended.drainPermits() > 0;
-        if (!hasGrown && unseen.stream().allMatch(Deque::isEmpty)) {
+        if (!hasGrown && pending.stream().allMatch(Deque::isEmpty)) {
           appended.acquire();
           hasGrown = true;
         }
         Thread.sleep(LOOK_EVERY_MILLIS);
         boolean anyBehind = false;
-        for (int shard = 0; shard < unseen.size(); shard++) {
+        for (int shard = 0; shard < pending.size(); shard++) {
           if (hasGrown) {
-            sight(feed, shard, unseen.get(shard));
+            sight(feed, shard, pending.get(shard));
           }
-          anyBehind |= isLate(unseen.get(shard), visible.applyAsLong(shard));
+          anyBehind |= isLate(pending.get(shard), applied.applyAsLong(shard));
         }
         behind = anyBehind;
       }
@@ -71,21 +71,21 @@ final class ReplicaLag implements AutoCloseable {
     }
   }
 
-  private static void sight(ShardFeed feed, int shard, Deque<Sighting> unseen) {
+  private static void sight(ShardFeed feed, int shard, Deque<Sighting> pending) {
     try {
       long head = feed.head(shard);
-      if (unseen.isEmpty() || unseen.getLast().head < head) {
-        unseen.addLast(new Sighting(head, System.nanoTime()));
+      if (pending.isEmpty() || pending.getLast().head < head) {
+        pending.addLast(new Sighting(head, System.nanoTime()));
       }
     } catch (RuntimeException e) {
       log.debug("The head of shard {} could not be read.", shard, e);
     }
   }
 
-  private static boolean isLate(Deque<Sighting> unseen, long visible) {
+  private static boolean isLate(Deque<Sighting> pending, long applied) {
     long now = System.nanoTime();
-    unseen.removeIf(s -> visible < 0 || s.head <= visible || now - s.nanos > GIVEN_UP);
-    return !unseen.isEmpty() && now - unseen.getFirst().nanos > TOLERATED;
+    pending.removeIf(s -> applied < 0 || s.head <= applied || now - s.nanos > GIVEN_UP);
+    return !pending.isEmpty() && now - pending.getFirst().nanos > TOLERATED;
   }
 
   @Override

@@ -65,10 +65,10 @@ public final class Replicas {
         && (duties.holds(shard) ? local.visiblePosition(shard) >= position : !there.isEmpty());
   }
 
-  /** What searches see of a shard in this process, or -1. */
-  long ownPosition(int shard) {
+  /** How much of a shard's log this process has applied, or -1. */
+  long appliedPosition(int shard) {
     return local.replicasOf(shard).stream()
-        .mapToLong(LocalReplica::visiblePosition)
+        .mapToLong(LocalReplica::appliedPosition)
         .min()
         .orElse(-1);
   }
