@@ -117,8 +117,8 @@ public final class PerkProcess implements AutoCloseable {
     long began = System.nanoTime();
     for (JsonNode now = status(); !now.path("idle").asBoolean(); now = status()) {
       // Asking takes processor time from what is measured, so it is rare while the end is far.
-      Thread.sleep(
-          now.path("queued").asLong() > FAR_FROM_IDLE ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS);
+      long waiting = now.path("queued").asLong() + now.path("backlog").asLong();
+      Thread.sleep(waiting > FAR_FROM_IDLE ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS);
     }
     return (System.nanoTime() - began) / 1e9;
   }
