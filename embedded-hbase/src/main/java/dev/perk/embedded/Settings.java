@@ -127,6 +127,11 @@ final class Settings {
     conf.setInt("hbase.netty.eventloop.rpcserver.thread.count", Math.max(1, cores / 2));
     conf.setInt("hbase.regionserver.hlog.syncer.count", 1);
     conf.setInt("hbase.hstore.blockingStoreFiles", 48);
+    // Nobody reads these, and they cost every call.
+    conf.setBoolean("hbase.regionserver.enable.table.latencies", false);
+    conf.setBoolean("hbase.regionserver.enable.table.query.meter", false);
+    // A report to the master spells out every call under way, with its values.
+    conf.setInt("hbase.regionserver.msginterval", 30_000);
     // With one server an early split spreads no load, and only interrupts.
     conf.set(
         "hbase.regionserver.region.split.policy",

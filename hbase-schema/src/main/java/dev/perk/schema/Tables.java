@@ -122,7 +122,12 @@ public final class Tables {
                 .setBlocksize(16 * 1024)
                 .setInMemory(true)
                 .build())
-        .setColumnFamily(family(Family.DATA).setBlocksize(32 * 1024).build())
+        .setColumnFamily(
+            family(Family.DATA)
+                .setBlocksize(32 * 1024)
+                // A read names its version and so skips the other files, which need seldom merge.
+                .setConfiguration("hbase.hstore.compaction.min", "8")
+                .build())
         .setColumnFamily(family(Family.NOTIFY).setBloomFilterType(BloomType.NONE).build())
         .build();
   }

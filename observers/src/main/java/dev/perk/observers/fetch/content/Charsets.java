@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +18,7 @@ import org.mozilla.universalchardet.UniversalDetector;
 /** Chooses a body's charset: by its BOM, the header, its own declaration, and last by its bytes. */
 final class Charsets {
   private static final int DETECTED_BYTES = 64 << 10;
+  private static final int LONGEST_BOM = 4;
   private static final Pattern XML_DECLARATION =
       Pattern.compile("\\s*+<\\?xml[^>]*?encoding\\s*=\\s*[\"']([^\"'>]+)");
 
@@ -63,6 +68,14 @@ final class Charsets {
   static String decode(byte[] body, int limit, Charset charset) {
     String text = new String(body, 0, Math.min(body.length, limit), charset);
     return text.startsWith("\ufeff") ? text.substring(1) : text;
+  }
+
+  /** The same text, without a copy of it all in memory. */
+  static Reader reader(byte[] body, int limit, Charset charset) {
+    if (new String(body, 0, Math.min(body.length, LONGEST_BOM), charset).startsWith("\ufeff")) {
+      return new StringReader(decode(body, limit, charset));
+    }
+    return new InputStreamReader(new ByteArrayInputStream(body, 0, limit), charset);
   }
 
   private static Charset detect(byte[] body) {

@@ -3,6 +3,7 @@ package dev.perk.observers.fetch.content;
 import dev.perk.observers.page.Page;
 import dev.perk.observers.page.Url;
 import dev.perk.observers.page.UrlParser;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ final class HtmlReader {
       source.notes().add("The HTML was cut at " + Limits.describe(limits.htmlBytes()) + ".");
     }
     Charset charset = Charsets.ofHtml(source.headers(), source.body());
-    String html = Charsets.decode(source.body(), limits.htmlBytes(), charset);
+    Reader html = Charsets.reader(source.body(), limits.htmlBytes(), charset);
     Document document = Parser.htmlParser().setMaxDepth(limits.nesting()).parseInput(html, "");
 
     Set<Element> selected = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -34,7 +35,8 @@ final class HtmlReader {
     }
     Draft draft = new Draft(source);
     HtmlMetadata metadata = new HtmlMetadata(source, draft);
-    HtmlWalk walk = new HtmlWalk(metadata, selected, html.length());
+    HtmlWalk walk =
+        new HtmlWalk(metadata, selected, Math.min(source.body().length, limits.htmlBytes()));
     walk.traverse(document);
 
     Url base = metadata.base();

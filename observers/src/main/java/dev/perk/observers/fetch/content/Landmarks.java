@@ -148,11 +148,10 @@ final class Landmarks {
       return declared;
     }
     // Generators make a section's id from its heading, as in "cookie-objects" or "related-work".
-    Role role =
-        element.nameIs("section") || element.hasClass("section")
-            ? Role.NONE
-            : named(element.id(), inContent);
-    return role != Role.NONE ? role : named(element.attr("class"), inContent);
+    String classes = element.attr("class");
+    boolean isSection = element.nameIs("section") || HtmlWalk.hasWord(classes, "section");
+    Role role = isSection ? Role.NONE : named(element.id(), inContent);
+    return role != Role.NONE ? role : named(classes, inContent);
   }
 
   private static Role byTag(String tag, boolean inContent) {
