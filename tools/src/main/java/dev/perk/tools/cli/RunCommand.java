@@ -35,7 +35,13 @@ public final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<Url> seeds = new ArrayList<>(urls.stream().map(UrlParser::parse).toList());
     for (Path file : seedFiles) {
-      seeds.addAll(SeedList.read(file));
+      List<Url> listed = SeedList.read(file);
+      if (listed.isEmpty()) {
+        spec.commandLine()
+            .getErr()
+            .println(Terminal.plain(file + " has no URL in it, so it adds no seeds."));
+      }
+      seeds.addAll(listed);
     }
     try (Foreground foreground = Foreground.open(options.settings(), spec.commandLine())) {
       foreground.serve(seeds);

@@ -31,6 +31,15 @@ class BadInputTest {
   }
 
   @Test
+  void aSeedFileWithoutAUrlIsPointedOut() throws IOException {
+    Path seeds = Files.writeString(scratch.resolve("seeds.txt"), "# https://example.org/\n");
+    Path notAFolder = seeds.resolve("data");
+
+    assertThat(perk("run", "--seeds", seeds, "--port", "0", "--data", notAFolder).err())
+        .contains(seeds + " has no URL in it");
+  }
+
+  @Test
   void aTakenPortIsNamedBeforeTheFolderIsTouched() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Ran ran = perk("run", "--port", taken.getLocalPort(), "--data", scratch.resolve("data"));
