@@ -33,12 +33,14 @@ public final class GarbageCollection {
   private final Protocol protocol;
   private final Protocol.Parts parts;
   private final Compactions compactions;
+  private final Counter examined;
   private final Counter collected;
 
   public GarbageCollection(Protocol protocol, Compactions compactions, MetricRegistry metrics) {
     this.protocol = protocol;
     this.parts = protocol.parts();
     this.compactions = compactions;
+    this.examined = metrics.counter("percolator.gc.reads");
     this.collected = metrics.counter("percolator.gc.deletes");
   }
 
@@ -115,6 +117,7 @@ public final class GarbageCollection {
         .scan(
             Sweep.of(table, Family.STATE, from, before),
             raw -> {
+              examined.inc();
               if (States.decode(raw) instanceof CellState.Lock lock) {
                 locks.putIfAbsent(lock.startTs(), lock);
                 cells.computeIfAbsent(lock.startTs(), ts -> new ArrayList<>()).add(raw.cell());
@@ -132,6 +135,7 @@ public final class GarbageCollection {
     store.scan(
         Sweep.of(table, Family.STATE, from, floor),
         raw -> {
+          examined.inc();
           deletes.addAll(dead.next(raw.cell(), States.decode(raw)));
           if (deletes.size() >= EDITS_PER_WRITE) {
             delete(deletes);

@@ -41,7 +41,7 @@ public final class ScaleBench implements Callable<Integer> {
   private boolean json;
 
   /** The HBase work that one change causes, up to idle. */
-  private record ChangeCost(double calls, double cells) {}
+  private record ChangeCost(double calls, double cells, double collectorCells) {}
 
   private record Size(
       int generated, Costs crawl, Spread freshMillis, ChangeCost perChange, boolean verified) {}
@@ -100,12 +100,14 @@ public final class ScaleBench implements Callable<Integer> {
     ChangeCost after = spent(perk);
     return new ChangeCost(
         Figures.rounded((after.calls - before.calls) / CHANGES),
-        Figures.rounded((after.cells - before.cells) / CHANGES));
+        Figures.rounded((after.cells - before.cells) / CHANGES),
+        Figures.rounded((after.collectorCells - before.collectorCells) / CHANGES));
   }
 
   private static ChangeCost spent(PerkProcess perk) throws IOException {
-    return new ChangeCost(
-        perk.metric("perk_hbase_calls"),
-        perk.metric("perk_hbase_cells_read") + perk.metric("perk_hbase_cells_written"));
+    // Garbage collection may still be going through what the crawl wrote.
+    double collector = perk.metric("perk_gc_reads") + perk.metric("perk_gc_deletes");
+    double cells = perk.metric("perk_hbase_cells_read") + perk.metric("perk_hbase_cells_written");
+    return new ChangeCost(perk.metric("perk_hbase_calls"), cells - collector, collector);
   }
 }
