@@ -67,6 +67,22 @@ final class CrawlRig implements AutoCloseable {
     start();
   }
 
+  /** A further process that gets some of these hosts and not all, which its random id decides. */
+  static CrawlRig sharing(String namespace, List<Url> hosts) {
+    while (true) {
+      CrawlRig joined = new CrawlRig(namespace);
+      Observer frontier = joined.crawler.observers().get(0);
+      long its =
+          hosts.stream()
+              .filter(url -> joined.percolator.owns(frontier, Pages.partitionOf(url)))
+              .count();
+      if (its > 0 && its < hosts.size()) {
+        return joined;
+      }
+      joined.close();
+    }
+  }
+
   void start() {
     crawler.start(
         percolator, new CrawlerHooks(congested::get, (snapshot, urls) -> ranks, seedFailures::put));

@@ -279,10 +279,11 @@ class PolitenessTest extends CrawlTestBase {
                 : Answer.page("End");
           });
     }
-    rig.control.seed(sites.stream().map(each -> each.url("/0")).toList());
+    List<Url> homes = sites.stream().map(each -> each.url("/0")).toList();
+    rig.control.seed(homes);
     CrawlRig.eventually(() -> sites.stream().allMatch(each -> each.asked().size() > 2));
 
-    try (CrawlRig second = new CrawlRig(NAMESPACE)) {
+    try (CrawlRig second = CrawlRig.sharing(NAMESPACE, homes)) {
       CrawlRig.eventually(() -> second.metrics.meter("fetch.outcome.page").getCount() > 10);
     }
     growing.set(false);
@@ -308,7 +309,7 @@ class PolitenessTest extends CrawlTestBase {
             .toList();
     homes.forEach(home -> CrawlRig.names.put(home.host(), site.address()));
 
-    try (CrawlRig second = new CrawlRig(NAMESPACE)) {
+    try (CrawlRig second = CrawlRig.sharing(NAMESPACE, homes)) {
       Set<Long> both = Set.of(rig.percolator.processId(), second.percolator.processId());
       CrawlRig.eventually(() -> holders(homes).equals(both));
       rig.crawl(homes.toArray(Url[]::new));
