@@ -32,7 +32,8 @@ public final class Relinking {
   public static final Queue<Stale> QUEUE = Stale.queue("stale", Pages.PARTITIONS);
   public static final Signal LOT_READY = Pages.DERIVED.signal("relink");
 
-  private static final int LOT_SIZE = 200;
+  private static final int LOT_SIZE = 400;
+  private static final int RELINKED_AT_ONCE = 50;
   private static final Column<List<Stale>> LOT =
       Pages.DERIVED.column(
           "lot",
@@ -62,7 +63,7 @@ public final class Relinking {
   }
 
   public static void collect(Transaction tx, int partition, List<Stale> marks) {
-    if (marks.size() <= LOT_SIZE / 4) {
+    if (marks.size() <= RELINKED_AT_ONCE) {
       relink(tx, marks);
       return;
     }

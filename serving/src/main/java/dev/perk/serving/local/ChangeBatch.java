@@ -19,7 +19,10 @@ import java.util.function.Predicate;
 
 /** Several log entries, boiled down to one write for each page. */
 final class ChangeBatch {
-  private static final int PAGES_PER_LOAD = 32;
+  private static final int PAGES_PER_LOAD = 64;
+
+  /** More pages than this are a backlog, which pushed pages may overtake. */
+  private static final int FEW_PAGES = 32;
 
   /** Bounds how long a batch can keep its first change from being seen. */
   private static final int ENOUGH_PAGES = 512;
@@ -74,7 +77,7 @@ final class ChangeBatch {
   }
 
   boolean isLong() {
-    return reload.size() > PAGES_PER_LOAD;
+    return reload.size() > FEW_PAGES;
   }
 
   /** Whether it is long, and holds no edit, no deletion and nothing that was pushed. */

@@ -8,7 +8,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +17,7 @@ import org.mozilla.universalchardet.UniversalDetector;
 /** Chooses a body's charset: by its BOM, the header, its own declaration, and last by its bytes. */
 final class Charsets {
   private static final int DETECTED_BYTES = 64 << 10;
+  private static final String BOM = "\ufeff";
   private static final int LONGEST_BOM = 4;
   private static final Pattern XML_DECLARATION =
       Pattern.compile("\\s*+<\\?xml[^>]*?encoding\\s*=\\s*[\"']([^\"'>]+)");
@@ -67,15 +67,15 @@ final class Charsets {
   /** The first {@code limit} bytes as text, without a BOM. */
   static String decode(byte[] body, int limit, Charset charset) {
     String text = new String(body, 0, Math.min(body.length, limit), charset);
-    return text.startsWith("\ufeff") ? text.substring(1) : text;
+    return text.startsWith(BOM) ? text.substring(1) : text;
   }
 
   /** The same text, without a copy of it all in memory. */
   static Reader reader(byte[] body, int limit, Charset charset) {
-    if (new String(body, 0, Math.min(body.length, LONGEST_BOM), charset).startsWith("\ufeff")) {
-      return new StringReader(decode(body, limit, charset));
-    }
-    return new InputStreamReader(new ByteArrayInputStream(body, 0, limit), charset);
+    boolean marked =
+        new String(body, 0, Math.min(body.length, LONGEST_BOM), charset).startsWith(BOM);
+    int start = marked ? BOM.getBytes(charset).length : 0;
+    return new InputStreamReader(new ByteArrayInputStream(body, start, limit - start), charset);
   }
 
   private static Charset detect(byte[] body) {

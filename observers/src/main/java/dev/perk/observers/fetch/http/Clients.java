@@ -57,7 +57,9 @@ final class Clients implements AutoCloseable {
                 new ConnectionPool(IDLE_CONNECTIONS, IDLE_TIME.toSeconds(), TimeUnit.SECONDS))
             .connectTimeout(settings.limits().connectTime())
             .readTimeout(settings.limits().silenceTime())
-            .writeTimeout(settings.limits().silenceTime())
+            // A request fits in the socket's buffer, and a timer for it would wake a thread each
+            // time.
+            .writeTimeout(Duration.ZERO)
             .addNetworkInterceptor(Exchange::observe);
     HttpProxy proxy = settings.proxy();
     if (proxy != null) {
