@@ -207,10 +207,11 @@ final class PageVisit {
   /** {@code outcome} is null if no request was made for the URL. */
   Harvest conclude(Verdict verdict, @Nullable Outcome outcome) {
     Outcome.Response response = outcome instanceof Outcome.Response answer ? answer : null;
+    Dates dates = response == null ? Dates.UNKNOWN : Dates.of(response, began);
     Version before = entry.history().version();
     Version version = Versions.of(verdict, before);
     if (response != null && response.status() == 200 && verdict.status() != Status.GONE) {
-      version = Versions.validated(version, response, began);
+      version = Versions.validated(version, response, dates);
     }
     boolean changed = version.digest() != before.digest();
     Visit.Result result =
@@ -233,7 +234,7 @@ final class PageVisit {
             verdict.status(),
             verdict.reason(),
             version,
-            response == null ? 0 : Versions.ageMillis(response, began),
+            dates.ageMillis(),
             (int) Math.min(Integer.MAX_VALUE, 100 * task.rank()));
     announce(verdict, visit);
     boolean sameListing =

@@ -4,12 +4,7 @@ import dev.perk.observers.fetch.content.Reading;
 import dev.perk.observers.fetch.frontier.Version;
 import dev.perk.observers.fetch.http.Outcome;
 import dev.perk.observers.page.Page;
-import java.time.Duration;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Makes the short description of an answer by which the next is told to differ. */
 public final class Versions {
@@ -36,11 +31,11 @@ public final class Versions {
   }
 
   /** The version with those of the response's validators that can be relied on. */
-  static Version validated(Version version, Outcome.Response response, long now) {
+  static Version validated(Version version, Outcome.Response response, Dates dates) {
     String etag = Objects.requireNonNullElse(response.etag(), "");
     String lastModified = Objects.requireNonNullElse(response.lastModified(), "");
-    long modifiedAt = time(response, "last-modified").orElse(0L);
-    if (modifiedAt == 0 || ageMillis(response, now) < AMBIGUOUS_MILLIS) {
+    long modifiedAt = dates.modifiedAt();
+    if (modifiedAt == 0 || dates.ageMillis() < AMBIGUOUS_MILLIS) {
       lastModified = "";
       // nginx makes its tags of that same second and the length.
       etag = modifiedAt > 0 && etag.contains(Long.toHexString(modifiedAt / 1000) + "-") ? "" : etag;
@@ -50,31 +45,5 @@ public final class Versions {
         lastModified,
         version.digest(),
         version.title());
-  }
-
-  /** How long ago the server says that the page last changed, by its own clock; or 0. */
-  static long ageMillis(Outcome.Response response, long now) {
-    long serversNow = time(response, "date").orElse(now);
-    // Reproducible builds date their files 1970 or 1980.
-    return time(response, "last-modified")
-        .map(
-            modified ->
-                Math.max(0, Math.min(serversNow - modified, Duration.ofDays(365).toMillis())))
-        .orElse(0L);
-  }
-
-  private static Optional<Long> time(Outcome.Response response, String header) {
-    try {
-      return response
-          .headers()
-          .first(header)
-          .map(
-              text ->
-                  ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME)
-                      .toInstant()
-                      .toEpochMilli());
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
   }
 }
