@@ -1,6 +1,5 @@
 package dev.perk.tools.bench.bulk;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.perk.serving.web.Json;
 import dev.perk.tools.bench.rig.Costs;
 import dev.perk.tools.bench.rig.Figures;
@@ -9,14 +8,16 @@ import dev.perk.tools.bench.rig.Scratch;
 import dev.perk.tools.cli.Client;
 import dev.perk.tools.cli.CommandFailure;
 import java.io.IOException;
+import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import org.netpreserve.jwarc.WarcReader;
+import org.netpreserve.jwarc.WarcRecord;
+import org.netpreserve.jwarc.WarcResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -54,7 +55,7 @@ public final class BulkBench implements Callable<Integer> {
         }
         spec.commandLine().getErr().printf("Perk took %s s. Verifying...%n", costs.seconds());
         verified = perk.verify();
-        Files.write(urls, everIndexed(perk.client()));
+        listPages(perk.client(), urls);
         perk.stop();
       }
       Floor.Result floor = floor(urls, scratch.resolve("floor"));
@@ -69,16 +70,16 @@ public final class BulkBench implements Callable<Integer> {
     }
   }
 
-  private static Set<String> everIndexed(Client perk) {
-    Set<String> urls = new LinkedHashSet<>();
-    String cursor = "";
-    for (boolean more = true; more; ) {
-      JsonNode page = perk.get("/api/changes?cursor=" + Client.encode(cursor));
-      urls.addAll(page.path("changes").findValuesAsText("url"));
-      cursor = page.path("cursor").asText();
-      more = page.path("more").asBoolean();
+  /** Copies are listed too: nobody can know one without fetching and parsing it. */
+  private static void listPages(Client perk, Path urls) throws IOException {
+    try (WarcReader stored = new WarcReader(perk.download("/api/export"));
+        Writer out = Files.newBufferedWriter(urls)) {
+      for (WarcRecord record : stored) {
+        if (record instanceof WarcResponse page && page.http().status() == 200) {
+          out.write(page.target() + "\n");
+        }
+      }
     }
-    return urls;
   }
 
   private static Floor.Result floor(Path urls, Path index)
