@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -24,16 +25,23 @@ import java.util.stream.LongStream;
  */
 final class EndlessFeed implements ShardFeed {
   private static final int PAGES_PER_ENTRY = 50;
+
+  /** A replica reads ahead to the end of its log, so there is one. It recedes at each load. */
+  private static final int ENTRIES_PER_LOAD = 256;
+
   private static final Standing UNCHANGED = new Standing(0, 0);
 
   private final ShardFeed store;
   private final Map<Integer, List<Url>> urls;
   private final AtomicLong loaded = new AtomicLong();
+  private final AtomicLong head;
 
   /** Every shard goes round its share of these pages. */
   EndlessFeed(ShardFeed store, Collection<Url> pages) {
     this.store = store;
     urls = pages.stream().collect(Collectors.groupingBy(url -> url.shard(store.shardCount())));
+    long longest = IntStream.range(0, store.shardCount()).mapToLong(store::head).max().orElse(0);
+    head = new AtomicLong(longest + ENTRIES_PER_LOAD);
   }
 
   long pagesLoaded() {
@@ -52,7 +60,7 @@ final class EndlessFeed implements ShardFeed {
 
   @Override
   public long head(int shard) {
-    return Long.MAX_VALUE;
+    return head.get();
   }
 
   @Override
@@ -61,7 +69,7 @@ final class EndlessFeed implements ShardFeed {
     if (own.isEmpty()) {
       return List.of();
     }
-    return LongStream.rangeClosed(after + 1, after + limit)
+    return LongStream.rangeClosed(after + 1, Math.min(after + limit, head.get()))
         .mapToObj(
             position -> new ShardLogEntry(position, Instant.now(), false, changes(own, position)))
         .toList();
@@ -76,6 +84,7 @@ final class EndlessFeed implements ShardFeed {
 
   @Override
   public Map<Url, IndexedPage> load(Collection<Url> some) {
+    head.addAndGet(ENTRIES_PER_LOAD);
     Map<Url, IndexedPage> pages = new HashMap<>(store.load(some));
     pages.replaceAll(
         (url, page) -> {
