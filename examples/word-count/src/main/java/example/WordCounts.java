@@ -16,11 +16,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.client.Connection;
+import org.jspecify.annotations.NullMarked;
 
 /**
  * How often each word occurs in a changing set of documents. A change costs as much as the words it
  * adds and removes, and however common a word is, its writers never conflict.
  */
+@NullMarked
 public final class WordCounts implements AutoCloseable {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}]{1,100}");
 
