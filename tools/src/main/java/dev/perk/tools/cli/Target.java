@@ -110,7 +110,7 @@ public final class Target {
             notice -> spec.commandLine().getErr().println(Terminal.plain(notice)));
     try {
       instance.serve(List.of());
-      instance.awaitShards();
+      instance.replicas().awaitOwn();
     } catch (IOException | InterruptedException | RuntimeException e) {
       instance.close();
       throw e;

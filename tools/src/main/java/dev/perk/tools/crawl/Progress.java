@@ -86,7 +86,7 @@ final class Progress {
     if (percolator.read(now -> ShardStage.waiting(now).anyMatch(matters))) {
       return true;
     }
-    instance.awaitShards();
+    instance.replicas().awaitAll();
     return false;
   }
 }

@@ -34,14 +34,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Connection;
 import org.jspecify.annotations.Nullable;
 
 /** A running Perk. Safe for many threads. */
 public final class Instance implements AutoCloseable {
-  private static final long POLL_MILLIS = 20;
-
   private final String id = UUID.randomUUID().toString();
   private final ProcessMetrics metrics = new ProcessMetrics();
   private final ConflictLog conflicts = new ConflictLog(metrics);
@@ -149,16 +146,6 @@ public final class Instance implements AutoCloseable {
     Path folder = store.folder();
     new InstanceFile(ProcessHandle.current().pid(), web.address(), id).write(folder);
     parts.add(() -> InstanceFile.delete(folder));
-  }
-
-  /** Blocks until this process's replicas show all that their logs held when it was called. */
-  public void awaitShards() throws InterruptedException {
-    for (int shard :
-        IntStream.range(0, feed.shardCount()).filter(store.duties()::holds).toArray()) {
-      for (long head = feed.head(shard); shards.visiblePosition(shard) < head; ) {
-        Thread.sleep(POLL_MILLIS);
-      }
-    }
   }
 
   private Peer describe() {

@@ -9,7 +9,9 @@ import dev.perk.serving.replica.Replica;
 import dev.perk.tools.cluster.Duties;
 import dev.perk.tools.cluster.ShardServers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Every replica that this process can search: its own, and on a cluster those of the others. */
 public final class Replicas {
+  private static final long POLL_MILLIS = 20;
+
   private final ShardFeed feed;
   private final LocalShards local;
   private final Duties duties;
@@ -63,6 +67,33 @@ public final class Replicas {
     List<ReplicaStatus> there = remote.stream().filter(r -> r.shard() == shard).toList();
     return there.stream().allMatch(replica -> replica.visiblePosition() >= position)
         && (duties.holds(shard) ? local.visiblePosition(shard) >= position : !there.isEmpty());
+  }
+
+  /** Blocks until this process's replicas show all that their logs held when it was called. */
+  public void awaitOwn() throws InterruptedException {
+    for (int shard : IntStream.range(0, feed.shardCount()).filter(duties::holds).toArray()) {
+      for (long head = feed.head(shard); local.visiblePosition(shard) < head; ) {
+        Thread.sleep(POLL_MILLIS);
+      }
+    }
+  }
+
+  /** As {@link #awaitOwn}, and for those of the other processes too. */
+  public void awaitAll() throws InterruptedException {
+    awaitOwn();
+    Map<Integer, Long> heads = new HashMap<>();
+    while (lagsElsewhere(shard -> heads.computeIfAbsent(shard, feed::head))) {
+      Thread.sleep(POLL_MILLIS);
+    }
+  }
+
+  /** One that is away or catching up gives no whole answers, so nothing waits for it. */
+  private boolean lagsElsewhere(IntToLongFunction head) {
+    return servers != null
+        && servers.remote().askStatus().values().stream()
+            .flatMap(List::stream)
+            .filter(replica -> replica.visiblePosition() >= 0)
+            .anyMatch(replica -> replica.visiblePosition() < head.applyAsLong(replica.shard()));
   }
 
   /** How much of a shard's log this process has applied, or -1. */

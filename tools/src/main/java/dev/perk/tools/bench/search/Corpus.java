@@ -48,7 +48,7 @@ final class Corpus {
     }
     Instance instance = Instance.open(InstanceSettings.onFreePort(crawled, false), notice -> {});
     try {
-      instance.awaitShards();
+      instance.replicas().awaitOwn();
       if (instance.shards().pages() == 0) {
         throw new CommandFailure("There are no pages to search.");
       }
