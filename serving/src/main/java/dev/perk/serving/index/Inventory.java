@@ -8,7 +8,7 @@ public interface Inventory {
 
   int shard();
 
-  /** The log position that searches see now, or -1 while rebuilding. */
+  /** The log position that searches see now, or -1 while rebuilding or catching up. */
   long visiblePosition();
 
   /** Streams the searchable pages, as of one moment and in no particular order. */

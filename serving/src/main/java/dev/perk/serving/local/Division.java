@@ -67,7 +67,8 @@ record Division(int shardCount, List<LocalReplica> replicas) {
   }
 
   boolean ready() {
-    return shards().allMatch(shard -> replicasOf(shard).stream().anyMatch(LocalReplica::answers));
+    return shards()
+        .noneMatch(shard -> replicasOf(shard).stream().allMatch(LocalReplica::isCatchingUp));
   }
 
   void close() {

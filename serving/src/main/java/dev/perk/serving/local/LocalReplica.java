@@ -65,12 +65,12 @@ public final class LocalReplica implements Replica, Inventory {
 
   @Override
   public long visiblePosition() {
-    return current.position();
+    return isCatchingUp() ? -1 : current.position();
   }
 
   /** The log position that is in the index, whether or not searches see it yet; -1 if none is. */
   public long appliedPosition() {
-    return visiblePosition() < 0 ? -1 : follower.appliedPosition();
+    return current.position() < 0 ? -1 : follower.appliedPosition();
   }
 
   /** The log position that is on disk, or 0 while rebuilding. */

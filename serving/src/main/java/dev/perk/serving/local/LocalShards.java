@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * The replicas that this process holds. Safe for many threads.
  *
  * <p>When the feed's number of shards changes, new replicas are built beside the old, which go on
- * answering until every new shard can.
+ * answering until every new shard has caught up.
  */
 public final class LocalShards implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalShards.class);
@@ -81,12 +81,12 @@ public final class LocalShards implements AutoCloseable {
     return answering.replicasOf(shard);
   }
 
-  /** Whether every shard held here has a replica that answers. */
-  public boolean ready() {
-    return answering.ready();
+  /** Whether a replica held here is still far behind its log. It never blocks. */
+  public boolean isCatchingUp() {
+    return replicas().stream().anyMatch(LocalReplica::isCatchingUp);
   }
 
-  /** The log position that searches see on every replica of a shard; -1 while one is rebuilding. */
+  /** The log position that searches see on all of a shard; -1 while a replica is catching up. */
   public long visiblePosition(int shard) {
     Division newest = keepUp();
     return newest.equals(answering) ? lowest(newest, shard, LocalReplica::visiblePosition) : -1;

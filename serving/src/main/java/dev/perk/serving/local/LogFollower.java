@@ -45,6 +45,7 @@ final class LogFollower {
   private final Overtaking overtaking;
   private final Thread thread = new Thread(this::run);
   private final Semaphore wakeUps = new Semaphore(0);
+  private final CatchUp catchUp = new CatchUp();
   private final Pacing pacing = new Pacing(System.nanoTime());
 
   private @Nullable ShardIndex index;
@@ -56,7 +57,6 @@ final class LogFollower {
   private volatile Mark applied = new Mark("", 0);
   private volatile long committedPosition;
   private volatile boolean suspect;
-  private volatile boolean catchingUp = true;
   private volatile boolean stopping;
 
   LogFollower(
@@ -90,7 +90,7 @@ final class LogFollower {
   }
 
   boolean isCatchingUp() {
-    return catchingUp;
+    return catchUp.isUnderWay();
   }
 
   long appliedPosition() {
@@ -127,15 +127,15 @@ final class LogFollower {
         boolean more = step();
         retryNanos = FIRST_RETRY.toNanos();
         if (!more) {
-          if (catchingUp && index != null) {
-            show(index);
-            catchingUp = false;
+          if (catchUp.isUnderWay() && index != null) {
+            endCatchUp(index);
           }
           rest(Math.min(SAFETY_NET.toNanos(), pacing.idleNanos(System.nanoTime())));
         }
       } catch (PositionExpiredException e) {
         LOG.warn("{} is too far behind its log and will be rebuilt.", folder);
         mustRebuild = true;
+        catchUp.begin();
       } catch (IOException | RuntimeException e) {
         if (!stopping) {
           LOG.warn("{} cannot follow its log, and will try again.", folder, e);
@@ -187,6 +187,10 @@ final class LogFollower {
     pacing.applied(batch.reloads() + batch.size() / 16, batch.isFlood(), System.nanoTime());
     metrics.meter("serving.follow.changes").mark(batch.size());
     publish(open);
+    if (catchUp.isUnderWay()
+        && catchUp.mayEnd(applied.position(), () -> feed.head(shard), System.nanoTime())) {
+      endCatchUp(open);
+    }
     Duration lag = Duration.between(entries.get(0).at(), Instant.now());
     metrics.timer("serving.follow.lag").update(lag);
     // A long batch has used up the wake-ups that came during it.
@@ -252,6 +256,11 @@ final class LogFollower {
     freshness.shown();
   }
 
+  private void endCatchUp(ShardIndex open) throws IOException {
+    show(open);
+    catchUp.end();
+  }
+
   private void commit(ShardIndex open) throws IOException {
     metrics.timer("serving.follow.commit").update(timed(() -> open.commit(applied)));
     committedPosition = applied.position();
@@ -261,6 +270,8 @@ final class LogFollower {
   private void resume() throws IOException {
     Optional<Mark> found = ShardIndex.inspect(folder);
     if (found.isPresent() && found.get().generation().equals(feed.generation())) {
+      // The last commit may hold less than searches have seen.
+      catchUp.begin();
       index = ShardIndex.resume(folder);
       applied = found.get();
       committedPosition = applied.position();

@@ -9,6 +9,7 @@ import dev.perk.serving.replica.ShardQuery;
 import dev.perk.serving.replica.Statistics;
 import dev.perk.serving.replica.Summary;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A replica in another process. */
@@ -26,6 +27,11 @@ record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica, Invent
   @Override
   public boolean isCatchingUp() {
     return status.catchingUp();
+  }
+
+  @Override
+  public boolean isStillCatchingUp() {
+    return isCatchingUp() && askStatus().map(ReplicaStatus::catchingUp).orElse(true);
   }
 
   @Override
@@ -60,16 +66,16 @@ record RemoteReplica(Peer peer, ReplicaStatus status) implements Replica, Invent
 
   @Override
   public long visiblePosition() {
-    return peer.list().join().stream()
-        .filter(now -> now.name().equals(status.name()))
-        .mapToLong(ReplicaStatus::visiblePosition)
-        .findFirst()
-        .orElse(-1);
+    return askStatus().map(ReplicaStatus::visiblePosition).orElse(-1L);
   }
 
   @Override
   public void forEachPage(Consumer<HeldPage> sink) {
     peer.readLines(Wire.PAGES, status.name(), HeldPage.class, sink);
+  }
+
+  private Optional<ReplicaStatus> askStatus() {
+    return peer.list().join().stream().filter(now -> now.name().equals(status.name())).findFirst();
   }
 
   private <T> T ask(String path, Object question, Class<T> answer) {

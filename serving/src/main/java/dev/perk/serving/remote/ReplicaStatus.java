@@ -6,7 +6,7 @@ import dev.perk.serving.local.LocalReplica;
  * How a replica stood when its server was last asked.
  *
  * @param answers whether it can be searched
- * @param visiblePosition the log position that searches see, or -1 while rebuilding
+ * @param visiblePosition the log position that searches see, or -1 while rebuilding or catching up
  * @param committedPosition the log position that is on disk, or 0 while rebuilding
  */
 public record ReplicaStatus(

@@ -15,9 +15,17 @@ public interface Replica {
   /** Into how many shards the pages were divided when this one was made. */
   int shardCount();
 
-  /** Whether it has yet to reach the end of its log since it started, and so may hide changes. */
+  /**
+   * Whether it has yet to come near the end of its log since it started, and so may lack pages that
+   * searches have already found. It never blocks, so it may say what was last heard.
+   */
   default boolean isCatchingUp() {
     return false;
+  }
+
+  /** As {@link #isCatchingUp}, but it may block to make sure of a yes. */
+  default boolean isStillCatchingUp() {
+    return isCatchingUp();
   }
 
   /** Counts the pages that hold each term. */

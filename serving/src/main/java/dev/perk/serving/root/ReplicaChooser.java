@@ -40,8 +40,8 @@ final class ReplicaChooser {
   }
 
   /**
-   * For each shard, its replicas in the order to try them. The benched, and those that are catching
-   * up after a restart, are the last resort.
+   * For each shard, its replicas in the order to try them. The benched come after the fit, and
+   * those that are catching up come last.
    */
   List<List<Replica>> lineUp(Collection<? extends Replica> replicas) {
     int shardCount = bestCoveredCount(replicas);
@@ -49,16 +49,18 @@ final class ReplicaChooser {
     int rotation = turn.getAndIncrement();
     for (int shard = 0; shard < shardCount; shard++) {
       List<Replica> fit = new ArrayList<>();
-      List<Replica> unfit = new ArrayList<>();
+      List<Replica> doubted = new ArrayList<>();
+      List<Replica> behind = new ArrayList<>();
       for (Replica replica : replicas) {
         if (replica.shard() == shard && replica.shardCount() == shardCount) {
-          boolean isFit = benched.getIfPresent(replica.name()) == null && !replica.isCatchingUp();
-          (isFit ? fit : unfit).add(replica);
+          boolean isBenched = benched.getIfPresent(replica.name()) != null;
+          (replica.isCatchingUp() ? behind : isBenched ? doubted : fit).add(replica);
         }
       }
       fit.sort(Comparator.comparing(Replica::name));
       Collections.rotate(fit, rotation);
-      fit.addAll(unfit);
+      fit.addAll(doubted);
+      fit.addAll(behind);
       shards.add(fit);
     }
     return shards;

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
@@ -22,7 +23,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One search's calls to the shards, in rounds. A failed call goes to the next replica at once, and
- * a slow one is raced. The replica that answered is asked first in the next round. For one thread.
+ * a slow one is raced. The replica that answered is asked first in the next round. The answer of
+ * one that is catching up is used only if no other comes. For one thread.
  */
 final class Scatter {
   private static final Logger LOG = LoggerFactory.getLogger(Scatter.class);
@@ -31,7 +33,7 @@ final class Scatter {
   record Means(
       Executor executor, ReplicaChooser chooser, RootSettings settings, MetricRegistry metrics) {}
 
-  private record Outcome<T>(Replica replica, @Nullable T answer) {}
+  private record Outcome<T>(Replica replica, @Nullable T answer, boolean behind) {}
 
   private final Means means;
   private final List<List<Replica>> lineUp;
@@ -48,7 +50,7 @@ final class Scatter {
     return IntStream.range(0, lineUp.size()).boxed().toList();
   }
 
-  /** Whether any shard has failed to answer. */
+  /** Whether any shard has failed to answer, or has answered while catching up. */
   boolean partial() {
     return partial;
   }
@@ -76,6 +78,7 @@ final class Scatter {
     private final Function<Replica, T> question;
     private final BlockingQueue<Outcome<T>> outcomes = new LinkedBlockingQueue<>();
     private final SortedMap<Integer, T> answers = new TreeMap<>();
+    private final Map<Integer, Outcome<T>> fallbacks = new HashMap<>();
     private final Map<Integer, Integer> tried = new HashMap<>();
     private final List<Replica> awaited = new ArrayList<>();
 
@@ -106,6 +109,7 @@ final class Scatter {
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
+      List.copyOf(fallbacks.values()).forEach(this::accept);
       return answers;
     }
 
@@ -114,11 +118,13 @@ final class Scatter {
       if (!awaited.remove(outcome.replica())) {
         return;
       }
-      T answer = outcome.answer();
-      if (answer == null) {
+      if (outcome.answer() == null) {
+        callNext(shard);
+      } else if (outcome.behind() && !partial) {
+        fallbacks.putIfAbsent(shard, outcome);
         callNext(shard);
       } else {
-        answers.put(shard, answer);
+        accept(outcome);
         for (Replica rival : awaited) {
           // Else one that hangs would use up the hedges, and then hold searches to their deadline.
           if (rival.shard() == shard && means.chooser().lostRace(rival)) {
@@ -126,9 +132,16 @@ final class Scatter {
           }
         }
         awaited.removeIf(rival -> rival.shard() == shard);
-        lineUp.get(shard).remove(outcome.replica());
-        lineUp.get(shard).add(0, outcome.replica());
       }
+    }
+
+    private void accept(Outcome<T> outcome) {
+      int shard = outcome.replica().shard();
+      answers.put(shard, Objects.requireNonNull(outcome.answer()));
+      fallbacks.remove(shard);
+      partial |= outcome.behind();
+      lineUp.get(shard).remove(outcome.replica());
+      lineUp.get(shard).add(0, outcome.replica());
     }
 
     /** The ration gives way when the choice is between a hedge and a partial answer. */
@@ -162,13 +175,16 @@ final class Scatter {
 
     private void call(Replica replica) {
       T answer = null;
+      boolean behind = false;
       try {
+        // Before the question, since it may catch up after it has answered.
+        behind = replica.isStillCatchingUp();
         answer = question.apply(replica);
         means.chooser().answered(replica);
       } catch (RuntimeException e) {
         bench(replica, e.toString());
       } finally {
-        outcomes.add(new Outcome<>(replica, answer));
+        outcomes.add(new Outcome<>(replica, answer, behind));
       }
     }
 

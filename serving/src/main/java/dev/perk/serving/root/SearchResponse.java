@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to a search.
  *
- * @param partial whether some shard did not answer in time, so that results may be missing
+ * @param partial whether some shard did not answer in time or is catching up, so that results may
+ *     be missing
  * @param suggestion the query with its spelling corrected, if that would find more
  */
 public record SearchResponse(

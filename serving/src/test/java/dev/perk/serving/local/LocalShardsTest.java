@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
@@ -86,6 +87,25 @@ class LocalShardsTest {
 
       assertThat(whileLoading).isTrue();
       assertThat(shards.pages()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aReplicaCatchesUpWithALogThatNeverStopsGrowing() throws IOException {
+    indexOttersAndClose();
+    AtomicInteger pages = new AtomicInteger();
+    Runnable flood =
+        () -> {
+          for (int i = 0; i < 64; i++) {
+            feed.put(page("http://a.test/" + pages.incrementAndGet(), "Bulk", "flood").build());
+          }
+        };
+    flood.run();
+    feed.beforeEachLoad(flood);
+    try (LocalShards shards = LocalShards.open(feed, folder, 1, new MetricRegistry())) {
+      await().until(() -> !shards.isCatchingUp());
+
+      assertThat(shards.pages()).isGreaterThan(64);
     }
   }
 

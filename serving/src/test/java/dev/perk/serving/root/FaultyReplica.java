@@ -59,6 +59,11 @@ final class FaultyReplica implements Replica {
   }
 
   @Override
+  public boolean isCatchingUp() {
+    return real.isCatchingUp();
+  }
+
+  @Override
   public Statistics statistics(List<String> terms) {
     return reach(false).statistics(terms);
   }

@@ -62,7 +62,9 @@ public final class SearchCommand implements Callable<Integer> {
         total,
         total == 1 ? "result" : "results",
         answer.path("tookMs").asLong(),
-        answer.path("partial").asBoolean() ? "; some shards did not answer" : "");
+        answer.path("partial").asBoolean()
+            ? "; some shards did not answer, or are catching up"
+            : "");
     if (answer.path("suggestion").isTextual()) {
       out.println("Did you mean: " + Terminal.plain(answer.path("suggestion").asText()));
     }

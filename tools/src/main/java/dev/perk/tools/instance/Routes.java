@@ -47,8 +47,11 @@ public final class Routes {
   }
 
   private static Reply health(Instance instance, Call call) {
-    return Reply.json(
-        call.onPublicPort() ? Map.of("ok", true) : Map.of("ok", true, "instance", instance.id()));
+    if (call.onPublicPort()) {
+      return Reply.json(Map.of("ok", true));
+    }
+    boolean catchingUp = instance.shards().isCatchingUp();
+    return Reply.json(Map.of("ok", true, "instance", instance.id(), "catchingUp", catchingUp));
   }
 
   private static Reply page(Instance instance, Call call) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.codahale.metrics.MetricRegistryListener;
+import com.codahale.metrics.Timer;
 import dev.perk.observers.page.UrlParser;
 import dev.perk.observers.shard.ShardStage;
 import dev.perk.percolator.MiniCluster;
@@ -24,6 +26,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -118,6 +122,49 @@ class ClusterTest {
         .atMost(Duration.ofSeconds(30))
         .until(
             () -> client.get("/api/monitor").findValue("percolator.observer.rank.handled") != null);
+  }
+
+  @Test
+  void addWaitsForTheReplicasOfOtherProcesses() throws Exception {
+    Instance web = start("--roles", "oracle,web,worker", "--delay", "0");
+    Instance shard = start("--roles", "shard");
+    awaitStatus(web, Status::idle);
+    assertThat(Client.of(shard.address()).get("/healthz").required("catchingUp").asBoolean())
+        .isFalse();
+    Semaphore gate = holdFirstChange(shard);
+    try (TestSite site = new TestSite()) {
+      site.put("/", "<title>Home</title>dunlin");
+      CompletableFuture<Ran> add =
+          CompletableFuture.supplyAsync(
+              () -> perk("add", "--wait", "--server", web.address(), site.url("/")));
+      try {
+        await().atMost(Duration.ofSeconds(60)).until(gate::hasQueuedThreads);
+        await().during(Duration.ofSeconds(2)).until(() -> !add.isDone());
+      } finally {
+        gate.release();
+      }
+
+      assertThat(add.get().exit()).isZero();
+      assertThat(Client.of(web.address()).get("/api/search?q=dunlin").path("total").asInt())
+          .isOne();
+    }
+  }
+
+  /** A replica makes this timer just before it first applies a change. */
+  private static Semaphore holdFirstChange(Instance shard) {
+    Semaphore gate = new Semaphore(0);
+    shard
+        .metrics()
+        .addListener(
+            new MetricRegistryListener.Base() {
+              @Override
+              public void onTimerAdded(String name, Timer timer) {
+                if (name.equals("serving.follow.apply")) {
+                  gate.acquireUninterruptibly();
+                }
+              }
+            });
+    return gate;
   }
 
   @Test

@@ -65,7 +65,7 @@ final class FaultRun {
 
   private Result run(List<List<Fault>> schedule)
       throws IOException, InterruptedException, ExecutionException {
-    Queries queries = new Queries(cluster, pushes.probe());
+    Queries queries = new Queries(cluster, pushes.probeEveryReplica());
     TimestampWatch timestamps = new TimestampWatch();
     List<Recovery> recoveries = new ArrayList<>();
     try (timestamps;

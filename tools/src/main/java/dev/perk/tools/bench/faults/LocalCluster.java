@@ -58,7 +58,7 @@ final class LocalCluster implements AutoCloseable {
     List<String> options =
         new ArrayList<>(List.of("--zookeeper", zooKeeper(), "--roles", kind.label()));
     options.addAll(more);
-    PerkChild perk = PerkChild.of(name, folder, options);
+    PerkChild perk = PerkChild.inCluster(name, folder, options);
     if (kind == Kind.WEB) {
       web = perk.client();
     }

@@ -1,5 +1,6 @@
 package dev.perk.tools.bench.faults;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.perk.tools.Perk;
 import dev.perk.tools.cli.Client;
 import dev.perk.tools.cli.CommandFailure;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /** {@code perk run} on a port that it keeps from one start to the next. */
 record PerkChild(Child child, Client client) {
@@ -21,18 +23,29 @@ record PerkChild(Child child, Client client) {
       new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 19_000));
 
   static PerkChild of(String name, Path folder, List<String> options) throws IOException {
+    return of(name, folder, options, health -> true);
+  }
+
+  /** One that counts as up only once its replicas have caught up, as in a rolling restart. */
+  static PerkChild inCluster(String name, Path folder, List<String> options) throws IOException {
+    return of(name, folder, options, health -> !health.required("catchingUp").asBoolean());
+  }
+
+  private static PerkChild of(
+      String name, Path folder, List<String> options, Predicate<JsonNode> isUp) throws IOException {
     int port = freePort();
     List<String> command = new ArrayList<>(List.of(Perk.class.getName(), "run"));
     command.addAll(
         List.of("--data", folder.resolve(name).toString(), "--port", Integer.toString(port)));
     command.addAll(options);
     Client client = Client.of(URI.create("http://127.0.0.1:" + port));
-    return new PerkChild(new Child(name, folder, command, pid -> isHealthy(client)), client);
+    return new PerkChild(new Child(name, folder, command, pid -> isHealthy(client, isUp)), client);
   }
 
-  private static boolean isHealthy(Client client) {
+  private static boolean isHealthy(Client client, Predicate<JsonNode> isUp) {
     try {
-      return client.call("/healthz", null).status() == 200;
+      Client.Answer health = client.call("/healthz", null);
+      return health.status() == 200 && isUp.test(health.body());
     } catch (CommandFailure notYet) {
       return false;
     }

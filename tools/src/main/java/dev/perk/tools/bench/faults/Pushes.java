@@ -65,6 +65,17 @@ final class Pushes {
     return pages;
   }
 
+  /** As {@link #probe}, but every replica has them, and not only those that were searched. */
+  List<Change> probeEveryReplica() throws InterruptedException {
+    List<Change> pages = probe();
+    Map<String, ?> request = Map.of("urls", pages.stream().map(Change::url).toList());
+    long deadline = System.nanoTime() + LONGEST_RECOVERY.toNanos();
+    while (perk.post("/api/pending", request).required("pending").asBoolean()) {
+      rest(deadline, "The first pages did not reach every replica");
+    }
+    return pages;
+  }
+
   private static void rest(long deadline, String complaint) throws InterruptedException {
     if (System.nanoTime() - deadline > 0) {
       throw new CommandFailure(complaint + " within " + LONGEST_RECOVERY.toSeconds() + " s.");
