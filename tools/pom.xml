@@ -148,6 +148,32 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- A cluster of eleven JVMs fills two cores, so no other test runs beside it. -->
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+              <reportNameSuffix>alone</reportNameSuffix>
+              <systemPropertyVariables>
+                <perk.fork>alone</perk.fork>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
         <executions>

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -17,6 +18,7 @@ class FaultsTest {
   private final PrintWriter progress = new PrintWriter(said);
 
   @Test
+  @Tag("alone")
   void aClusterKeepsItsPromisesWhileEveryKindOfProcessIsStruck() throws Exception {
     List<List<Fault>> schedule =
         List.of(
