@@ -21,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /** Clients that each send the next query over HTTP as soon as their last is answered. */
 final class Load implements AutoCloseable {
@@ -47,12 +48,19 @@ final class Load implements AutoCloseable {
   /** Goes on through the queries from where the last run ended. */
   @CanIgnoreReturnValue
   Outcome run(int clients, Duration length) throws InterruptedException, ExecutionException {
+    return runWhile(clients, elapsed -> elapsed.compareTo(length) < 0);
+  }
+
+  /** As {@link #run}, for as long as a test of the time since the start holds. */
+  Outcome runWhile(int clients, Predicate<Duration> goOn)
+      throws InterruptedException, ExecutionException {
     Queue<Double> answered = new ConcurrentLinkedQueue<>();
     Queue<Double> refused = new ConcurrentLinkedQueue<>();
     long began = System.nanoTime();
     Callable<Void> asking =
         () -> {
-          for (long sent; (sent = System.nanoTime()) - began < length.toNanos(); ) {
+          while (goOn.test(Duration.ofNanos(System.nanoTime() - began))) {
+            long sent = System.nanoTime();
             boolean taken = ask(queries.get(turn.getAndIncrement() % queries.size()));
             (taken ? answered : refused).add((System.nanoTime() - sent) / 1e6);
             if (!taken) {

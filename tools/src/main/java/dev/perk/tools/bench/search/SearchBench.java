@@ -42,6 +42,7 @@ public final class SearchBench implements Callable<Integer> {
   private static final int ROUNDS = 3;
   private static final int COMPARED_QUERIES = 500;
   private static final int MOST_REINDEXED_PAGES = 20_000;
+  private static final Duration LONGEST_BATCH = Duration.ofMinutes(1);
 
   @Spec private CommandSpec spec;
   @Mixin private Corpus corpus;
@@ -185,7 +186,13 @@ public final class SearchBench implements Callable<Integer> {
         Root root = new Root(shards::replicas, UNCACHED, metrics);
         Load load = new Load(SearchRoutes.of(root), queries)) {
       long before = feed.pagesLoaded();
-      Load.Outcome outcome = load.run(1, length());
+      // Pages come in batches, and on a busy machine a short measurement may fall between two.
+      Load.Outcome outcome =
+          load.runWhile(
+              1,
+              elapsed ->
+                  elapsed.compareTo(length()) < 0
+                      || (feed.pagesLoaded() == before && elapsed.compareTo(LONGEST_BATCH) < 0));
       double rate = (feed.pagesLoaded() - before) / outcome.seconds();
       return new Indexing(Spread.of(outcome.answered()), Figures.rounded(rate));
     }
