@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.EnumSet;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -104,21 +105,27 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  // The client's own limits are many, and add up to minutes.
+  // Two steps, so that loading the client on a busy machine does not use up the master's time.
   private void connect(Configuration conf) throws IOException, InterruptedException {
-    FutureTask<ClusterMetrics> question =
-        new FutureTask<>(
+    Connection opened = inTime(() -> ConnectionFactory.createConnection(conf));
+    connection = opened;
+    ClusterMetrics found =
+        inTime(
             () -> {
-              connection = ConnectionFactory.createConnection(conf);
-              try (Admin admin = connection().getAdmin()) {
+              try (Admin admin = opened.getAdmin()) {
                 return admin.getClusterMetrics(
                     EnumSet.of(Option.HBASE_VERSION, Option.SERVERS_NAME));
               }
             });
+    check(String.valueOf(found.getHBaseVersion()), found.getServersName().size(), hbase());
+  }
+
+  // The client's own limits are many, and add up to minutes.
+  private <T> T inTime(Callable<T> step) throws IOException, InterruptedException {
+    FutureTask<T> question = new FutureTask<>(step);
     DaemonThreads.named("reach-hbase").newThread(question).start();
     try {
-      ClusterMetrics found = question.get(HBASE_PATIENCE_SECONDS, SECONDS);
-      check(String.valueOf(found.getHBaseVersion()), found.getServersName().size(), hbase());
+      return question.get(HBASE_PATIENCE_SECONDS, SECONDS);
     } catch (TimeoutException e) {
       throw new IOException(
           hbase() + " does not answer; check that its master is up, and can be reached from here.",

@@ -10,6 +10,13 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryOneTime;
+import org.apache.hadoop.hbase.ClusterId;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ZooKeeperProtos.Master;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +36,29 @@ class UnsuitableClusterTest {
   @Test
   void aZooKeeperWithoutHBaseIsNamed() {
     refused(1, "has no HBase under /elsewhere", "--zookeeper", Member.zooKeeper() + "/elsewhere");
+  }
+
+  @Test
+  void aMasterThatDoesNotAnswerIsNamed() throws Exception {
+    try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        CuratorFramework zooKeeper =
+            CuratorFrameworkFactory.builder()
+                .connectString(Member.zooKeeper())
+                .ensembleTracker(false)
+                .retryPolicy(new RetryOneTime(100))
+                .build()) {
+      ServerName master = ServerName.valueOf("127.0.0.1", mute.getLocalPort(), 1);
+      byte[] address =
+          Master.newBuilder().setMaster(ProtobufUtil.toServerName(master)).build().toByteArray();
+      zooKeeper.start();
+      zooKeeper
+          .create()
+          .creatingParentsIfNeeded()
+          .forPath("/mute/master", ProtobufUtil.prependPBMagic(address));
+      zooKeeper.create().forPath("/mute/hbaseid", new ClusterId().toByteArray());
+
+      refused(1, "check that its master is up", "--zookeeper", Member.zooKeeper() + "/mute");
+    }
   }
 
   @Test
