@@ -99,6 +99,8 @@ public final class DataFolder implements Closeable {
       // A dead master's session would hold up the new one, and HBase keeps nothing lasting there.
       deleteTree(zooKeeper());
       deleteTree(scratch());
+      // HBase never looks at these half-written files again, so an erasure would miss them.
+      deleteTree(hbase().resolve("mobdir/.tmp"));
       // HBase cannot resume every step of its first start. Nothing was stored yet, so begin again.
       if (Files.exists(firstStartFlag())) {
         deleteTree(hbase());

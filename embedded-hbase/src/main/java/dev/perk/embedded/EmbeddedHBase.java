@@ -1,5 +1,6 @@
 package dev.perk.embedded;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,7 +107,7 @@ public final class EmbeddedHBase implements AutoCloseable {
       Watchdog watchdog = new Watchdog();
       parts.push(watchdog);
       watchdog.watch(servers, disk);
-      SpentFiles spent = servers.spentFiles(data.hbase());
+      SpentFiles spent = servers.startCleaning(data.hbase());
       parts.push(new IdleLogs(spent));
       LocalCalls local = servers.localCalls();
       parts.push(local);
@@ -144,6 +145,11 @@ public final class EmbeddedHBase implements AutoCloseable {
    */
   public boolean purge() throws IOException, InterruptedException {
     return spent.purge();
+  }
+
+  @VisibleForTesting
+  SpentFiles spentFiles() {
+    return spent;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.perk.embedded;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -34,6 +35,12 @@ final class FastStartMaster extends HMaster {
       abortCause.note(reason, cause);
     }
     super.abort(reason, cause);
+  }
+
+  /** HBase has no other list in which a server can tell any client what it has. */
+  @Override
+  public String[] getMasterCoprocessors() {
+    return ObjectArrays.concat(super.getMasterCoprocessors(), MobCleaner.NAME);
   }
 
   @Override

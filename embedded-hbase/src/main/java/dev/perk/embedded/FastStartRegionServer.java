@@ -3,6 +3,7 @@ package dev.perk.embedded;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.regionserver.HRegionServer;
+import org.apache.hadoop.hbase.regionserver.RSRpcServices;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegionServerStatusProtos.RegionServerStartupResponse;
 import org.apache.hadoop.hbase.util.EnvironmentEdgeManager;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,11 @@ final class FastStartRegionServer extends HRegionServer {
       abortCause.note(reason, cause);
     }
     super.abort(reason, cause);
+  }
+
+  @Override
+  protected RSRpcServices createRpcServices() throws IOException {
+    return new MobCountingRpcServices(this);
   }
 
   @Override

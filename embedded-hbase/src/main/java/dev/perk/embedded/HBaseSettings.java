@@ -36,6 +36,8 @@ final class HBaseSettings {
     startQuickly(conf);
     shareTheMachine(conf);
     keepRecoveryShort(conf);
+    // HBase's own cleaners then take no MOB file. See MobCleaner.
+    conf.setLong("hbase.mob.min.age.archive", Long.MAX_VALUE);
     return conf;
   }
 

@@ -42,10 +42,12 @@ final class Servers {
     await(master::hasAllTablesOnline);
   }
 
-  /** Call it after {@link #start}. */
-  SpentFiles spentFiles(Path root) {
-    return new SpentFiles(
-        Objects.requireNonNull(master), Objects.requireNonNull(regionServer), root);
+  /** Call it once, after {@link #start}. */
+  SpentFiles startCleaning(Path root) {
+    MobCleaner mob =
+        new MobCleaner(Objects.requireNonNull(master), Objects.requireNonNull(regionServer));
+    regionServer.getChoreService().scheduleChore(mob);
+    return new SpentFiles(master, regionServer, mob, root);
   }
 
   /** Call it after {@link #start}. */

@@ -1,6 +1,5 @@
 package dev.perk.embedded;
 
-import com.google.common.collect.Sets;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,10 +23,11 @@ import org.apache.hadoop.hbase.regionserver.HStoreFile;
 import org.apache.hadoop.hbase.regionserver.Store;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionContext;
 import org.apache.hadoop.hbase.regionserver.compactions.CompactionLifeCycleTracker;
+import org.apache.hadoop.hbase.regionserver.compactions.CompactionRequest;
 import org.apache.hadoop.hbase.regionserver.throttle.NoLimitThroughputController;
 
 /** Rids the folder of the logs and table files in which deleted cells live on. */
-record SpentFiles(HMaster master, HRegionServer server, Path root) {
+record SpentFiles(HMaster master, HRegionServer server, MobCleaner mob, Path root) {
   private static final long POLL_MILLIS = 100;
 
   /** Many times as long as the cleaners keep a file that no snapshot needs. */
@@ -36,6 +37,7 @@ record SpentFiles(HMaster master, HRegionServer server, Path root) {
   boolean purge() throws IOException, InterruptedException {
     Set<String> spent = logs().keySet();
     retireLogs();
+    Set<String> spentMob = mob.files();
     for (HRegion region : server.getRegions()) {
       if (!region.getRegionInfo().getTable().isSystemTable()) {
         // A compaction keeps whatever an open scanner could still see.
@@ -47,14 +49,21 @@ record SpentFiles(HMaster master, HRegionServer server, Path root) {
         }
       }
     }
-    Set<String> awaited = Sets.union(spent, filesIn("archive/data", "oldWALs").keySet());
+    Set<String> awaited = new HashSet<>(filesIn("archive/data", "oldWALs").keySet());
+    awaited.addAll(spent);
+    awaited.addAll(spentMob);
     for (int i = 0; i < CLEANINGS; i++) {
       // A log is archived by a later roll, once it has been closed in the background.
       if (!Collections.disjoint(spent, logs().keySet())) {
         retireLogs();
       }
+      if (!Collections.disjoint(spentMob, mob.files())) {
+        server.getRegions().forEach(HRegion::waitForFlushesAndCompactions);
+        mob.archiveUnused();
+      }
       clean();
-      if (Collections.disjoint(awaited, filesIn("archive/data", "oldWALs", "WALs").keySet())) {
+      Set<String> left = filesIn("WALs", "oldWALs", "mobdir", "archive/data").keySet();
+      if (Collections.disjoint(awaited, left)) {
         return true;
       }
       pause();
@@ -97,7 +106,10 @@ record SpentFiles(HMaster master, HRegionServer server, Path root) {
     }
   }
 
-  /** False if another compaction has some of the files, and so keeps their delete markers. */
+  /**
+   * False if another compaction has some of the files, and so keeps their delete markers. Also for
+   * the first one after a split, which HBase gives a priority that leaves the MOB files alone.
+   */
   private static boolean compactWhole(HRegion region, HStore store) throws IOException {
     if (!region.isAvailable()) {
       throw new IOException("The region " + region + " has closed.");
@@ -108,7 +120,8 @@ record SpentFiles(HMaster master, HRegionServer server, Path root) {
     if (compaction.isEmpty()) {
       return false;
     }
-    boolean isWhole = compaction.get().getRequest().isAllFiles();
+    CompactionRequest request = compaction.get().getRequest();
+    boolean isWhole = request.isAllFiles() && request.getPriority() == Store.PRIORITY_USER;
     return region.compact(compaction.get(), store, NoLimitThroughputController.INSTANCE) && isWhole;
   }
 

@@ -74,13 +74,19 @@ public final class Tables {
       existing.put(table.getTableName().getQualifierAsString(), table);
     }
     List<String> missing = new ArrayList<>();
+    List<TableDescriptor> found = new ArrayList<>();
     for (String name : splitsByTable.keySet()) {
-      TableDescriptor found = existing.get(name);
-      if (found == null) {
+      TableDescriptor table = existing.get(name);
+      if (table == null) {
         missing.add(name);
       } else {
-        check(found);
+        check(table);
+        found.add(table);
       }
+    }
+    MobStorage mob = MobStorage.of(admin);
+    for (TableDescriptor table : found) {
+      mob.adopt(admin, table);
     }
     Map<TableName, Future<Void>> creations = new HashMap<>();
     for (String name : missing) {
@@ -91,7 +97,8 @@ public final class Tables {
               .toArray(byte[][]::new);
       try {
         creations.put(
-            table, admin.createTableAsync(describe(table), splits.length == 0 ? null : splits));
+            table,
+            admin.createTableAsync(describe(table, mob), splits.length == 0 ? null : splits));
       } catch (TableExistsException e) {
         check(admin.getDescriptor(table));
       }
@@ -210,7 +217,7 @@ public final class Tables {
     }
   }
 
-  static TableDescriptor describe(TableName name) throws IOException {
+  static TableDescriptor describe(TableName name, MobStorage mob) throws IOException {
     return TableDescriptorBuilder.newBuilder(name)
         .setValue(FORMAT_KEY, Integer.toString(FORMAT_VERSION))
         .setValue(TIMESTAMP_SLOP, Long.toString(HConstants.LATEST_TIMESTAMP))
@@ -221,7 +228,8 @@ public final class Tables {
                 .setBlocksize(16 * 1024)
                 .setInMemory(true)
                 .build())
-        .setColumnFamily(seldomMerged(family(Family.DATA).setBlocksize(32 * 1024)))
+        .setColumnFamily(
+            seldomMerged(family(Family.DATA).setBlocksize(32 * 1024).setMobEnabled(mob.isSafe())))
         .setColumnFamily(family(Family.NOTIFY).setBloomFilterType(BloomType.NONE).build())
         .build();
   }

@@ -44,7 +44,7 @@ class TablesTest {
   }
 
   private static TableDescriptorBuilder ours() throws IOException {
-    return TableDescriptorBuilder.newBuilder(Tables.describe(NAME));
+    return TableDescriptorBuilder.newBuilder(Tables.describe(NAME, new MobStorage(false)));
   }
 
   private static ColumnFamilyDescriptorBuilder copy(Family family) throws IOException {

@@ -4,6 +4,7 @@ import dev.perk.percolator.internal.store.Catalog;
 import dev.perk.percolator.internal.txn.CommitPause;
 import dev.perk.percolator.internal.txn.GarbageCollection;
 import dev.perk.percolator.internal.txn.Protocol;
+import dev.perk.schema.MobStorage;
 import dev.perk.schema.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -102,11 +103,16 @@ public final class Backups {
         }
       }
       Tables.ensureNamespace(admin, namespace);
+      MobStorage mob = MobStorage.of(admin);
       for (String table : tables) {
         admin.cloneSnapshot(name + "." + table, TableName.valueOf(namespace, table));
+        mob.detachClone(connection, TableName.valueOf(namespace, table));
       }
     } catch (IOException e) {
       throw failure("Could not restore the backup " + name, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new PercolatorException("Interrupted while restoring the backup " + name + ".", e);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.perk.schema.Family;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.random.RandomGenerator;
@@ -34,6 +35,10 @@ public final class BankClient {
   static final String COMMITTED = "committed ";
 
   private static final int ACCOUNTS = 20;
+
+  /** Large enough for a MOB file. */
+  private static final int RECEIPT_BYTES = 150_000;
+
   private static final Duration BETWEEN_FLUSHES = Duration.ofMillis(100);
 
   // Two tables, so that a transfer spans regions.
@@ -42,6 +47,7 @@ public final class BankClient {
   private static final Column<Long> SAVED = SAVINGS.column("balance", Codec.LONG);
   private static final Column<Long> OWED = LOANS.column("balance", Codec.LONG);
   private static final Column<Long> TRANSFERS = SAVINGS.column("transfers", Codec.LONG);
+  private static final Column<byte[]> RECEIPT = LOANS.column("receipt", Codec.BYTES);
 
   private BankClient() {}
 
@@ -65,7 +71,13 @@ public final class BankClient {
 
   private static String audit(Snapshot books) {
     long total = sum(books, SAVED) + sum(books, OWED);
-    return AUDIT + total + " " + books.get("bank", TRANSFERS).orElse(0L);
+    long transfers = books.get("bank", TRANSFERS).orElse(0L);
+    for (long number = transfers; number > Math.max(0, transfers - ACCOUNTS); number--) {
+      if (!Arrays.equals(books.get(receiptRow(number), RECEIPT).orElse(null), receipt(number))) {
+        throw new IllegalStateException("The receipt of transfer " + number + " is lost.");
+      }
+    }
+    return AUDIT + total + " " + transfers;
   }
 
   private static long sum(Snapshot books, Column<Long> balances) {
@@ -77,7 +89,19 @@ public final class BankClient {
     add(tx, "account" + random.nextInt(ACCOUNTS), SAVED, amount);
     add(tx, "account" + random.nextInt(ACCOUNTS), OWED, -amount);
     add(tx, "bank", TRANSFERS, 1);
-    return tx.get("bank", TRANSFERS).orElseThrow();
+    long number = tx.get("bank", TRANSFERS).orElseThrow();
+    tx.set(receiptRow(number), RECEIPT, receipt(number));
+    return number;
+  }
+
+  private static String receiptRow(long transfer) {
+    return "receipt" + transfer % ACCOUNTS;
+  }
+
+  private static byte[] receipt(long transfer) {
+    byte[] receipt = new byte[RECEIPT_BYTES];
+    new Random(transfer).nextBytes(receipt);
+    return receipt;
   }
 
   private static void add(Transaction tx, String row, Column<Long> column, long amount) {

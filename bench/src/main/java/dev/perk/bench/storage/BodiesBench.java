@@ -72,7 +72,8 @@ public final class BodiesBench implements Callable<Integer> {
   @Option(
       names = "--mob",
       paramLabel = "BYTES",
-      description = "Keep bodies over this size in HBase's MOB storage.")
+      description =
+          "The size over which a body goes to a MOB file, or 0 for none, as on a cluster.")
   private @Nullable Long mob;
 
   @Option(
@@ -132,7 +133,7 @@ public final class BodiesBench implements Callable<Integer> {
       data.setConfiguration(key, Long.toString(bytes / scale));
     }
     if (mob != null) {
-      data.setMobEnabled(true).setMobThreshold(mob);
+      data.setMobEnabled(mob > 0).setMobThreshold(mob);
     }
     admin.modifyTable(
         TableDescriptorBuilder.newBuilder(table)

@@ -1,5 +1,6 @@
 package dev.perk.server.erase;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,22 +18,27 @@ import dev.perk.tools.TestSite;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(SharedPerk.Resolver.class)
 class EraseTest {
+  @TempDir Path temp;
   private final SharedPerk perk;
   private final TestSite site = new TestSite();
 
@@ -124,6 +130,33 @@ class EraseTest {
     push("/person", "/person-copy");
     assertThat(versionsOf("/person") + versionsOf("/person-copy")).isZero();
     assertThat(perk.output("verify")).contains("No differences.");
+  }
+
+  @Test
+  void leavesNoTraceOfABodyInAMobFileAndKeepsItsNeighbourWhole() throws Exception {
+    Map<String, String> pages =
+        Map.of("/large", large("jxqzkvw", 1), "/large-neighbour", large("wqzxkjv", 2));
+    serve(List.copyOf(pages.keySet()), pages::get);
+    // A first erasure flushes every table.
+    serve(List.of("/small"), path -> person("kjxvqzw", ""));
+    perk.output("erase", "--yes", site.url("/small"));
+    Path data = perk.instance.folder();
+    assertThat(Traces.of("jxqzkvw", data)).anyMatch(file -> file.startsWith("hbase/mobdir/"));
+
+    assertThat(perk.output("erase", "--yes", site.url("/large"))).contains("Erased.");
+
+    assertThat(Traces.of("jxqzkvw", data)).isEmpty();
+    Path export = temp.resolve("left.warc");
+    perk.output("export", export);
+    assertThat(Files.readString(export, ISO_8859_1)).contains(pages.get("/large-neighbour"));
+  }
+
+  private String large(String name, int seed) {
+    byte[] picture = new byte[200_000];
+    new Random(seed).nextBytes(picture);
+    return person(
+        name,
+        "<img src='data:image/png;base64," + Base64.getEncoder().encodeToString(picture) + "'>");
   }
 
   @Test
