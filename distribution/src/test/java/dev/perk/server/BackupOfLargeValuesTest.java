@@ -39,18 +39,20 @@ class BackupOfLargeValuesTest {
       }
       assertThat(FileUtils.sizeOfDirectory(folder.resolve("hbase/mobdir").toFile()))
           .isGreaterThan(body.length);
-      Backups.restore(connection, "monday", "second");
-      try (Percolator second = open(connection, "second")) {
-        second.backUp("tuesday");
+      // In place, the regions have the names that they had.
+      dropTables(admin);
+      Backups.restore(connection, "monday", "first");
+      try (Percolator restored = open(connection, "first")) {
+        restored.backUp("tuesday");
       }
 
       admin.deleteSnapshots(Pattern.compile("monday\\..*"));
       dropTables(admin);
       assertThat(hbase.purge()).as("the later backup keeps its files").isFalse();
-      Backups.restore(connection, "tuesday", "third");
+      Backups.restore(connection, "tuesday", "second");
 
-      try (Percolator third = open(connection, "third")) {
-        assertThat(third.read(now -> now.get("a", BODY)).orElseThrow()).isEqualTo(body);
+      try (Percolator second = open(connection, "second")) {
+        assertThat(second.read(now -> now.get("a", BODY)).orElseThrow()).isEqualTo(body);
       }
     }
   }

@@ -26,6 +26,9 @@ public final class DataFolder implements Closeable {
   static final String HBASE = "hbase";
   static final String SCRATCH = "hbase-scratch";
 
+  /** Within {@link #HBASE}: where MOB files are while they are being written. */
+  static final String UNFINISHED_MOB = "mobdir/.tmp";
+
   private final Path root;
   private final FileChannel lock;
 
@@ -100,7 +103,7 @@ public final class DataFolder implements Closeable {
       deleteTree(zooKeeper());
       deleteTree(scratch());
       // HBase never looks at these half-written files again, so an erasure would miss them.
-      deleteTree(hbase().resolve("mobdir/.tmp"));
+      deleteTree(hbase().resolve(UNFINISHED_MOB));
       // HBase cannot resume every step of its first start. Nothing was stored yet, so begin again.
       if (Files.exists(firstStartFlag())) {
         deleteTree(hbase());

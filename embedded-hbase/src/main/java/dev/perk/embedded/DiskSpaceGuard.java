@@ -37,7 +37,11 @@ final class DiskSpaceGuard {
   }
 
   boolean isFull() {
-    return freeBytes.getAsLong() < FULL_BELOW_BYTES;
+    return !hasRoomFor(0);
+  }
+
+  boolean hasRoomFor(long bytes) {
+    return freeBytes.getAsLong() - bytes >= FULL_BELOW_BYTES;
   }
 
   /** Repeats an attempt for as long as it fails on a full disk. */

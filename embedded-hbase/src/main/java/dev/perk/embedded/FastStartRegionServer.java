@@ -31,7 +31,7 @@ final class FastStartRegionServer extends HRegionServer {
 
   @Override
   protected RSRpcServices createRpcServices() throws IOException {
-    return new MobCountingRpcServices(this);
+    return new MobAwareRpcServices(this);
   }
 
   @Override

@@ -36,8 +36,7 @@ final class HBaseSettings {
     startQuickly(conf);
     shareTheMachine(conf);
     keepRecoveryShort(conf);
-    // HBase's own cleaners then take no MOB file. See MobCleaner.
-    conf.setLong("hbase.mob.min.age.archive", Long.MAX_VALUE);
+    keepMobFilesSafe(conf);
     return conf;
   }
 
@@ -123,6 +122,15 @@ final class HBaseSettings {
     conf.set(
         "hbase.regionserver.region.split.policy",
         "org.apache.hadoop.hbase.regionserver.ConstantSizeRegionSplitPolicy");
+  }
+
+  private static void keepMobFilesSafe(Configuration conf) {
+    // HBase's own cleaners then take no MOB file. See MobCleaner.
+    conf.setLong("hbase.mob.min.age.archive", Long.MAX_VALUE);
+    // The cache would hold deleted files open, and so keep their room.
+    conf.setInt("hbase.mob.file.cache.size", 0);
+    // A compaction looks for a stop after so many bytes, but counts only a MOB value's reference.
+    conf.setInt("hbase.hstore.close.check.interval", 10_000);
   }
 
   private static void keepRecoveryShort(Configuration conf) {

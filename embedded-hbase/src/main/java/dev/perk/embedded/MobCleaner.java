@@ -1,13 +1,15 @@
 package dev.perk.embedded;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.ScheduledChore;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.master.HMaster;
+import org.apache.hadoop.hbase.mob.MobUtils;
 import org.apache.hadoop.hbase.regionserver.HRegionServer;
 import org.slf4j.LoggerFactory;
 
@@ -30,36 +32,35 @@ final class MobCleaner extends ScheduledChore {
     this.server = server;
   }
 
-  /** The names of the MOB files of the tables that are online. */
-  Set<String> files() throws IOException {
-    Set<String> names = new HashSet<>();
-    for (TableName table : server.getOnlineTables()) {
-      for (MobFiles family : MobFiles.of(server, table)) {
-        family.list().forEach(file -> names.add(file.getPath().getName()));
+  /** Returns false if the table was too busy, so that some may be left. */
+  @CanIgnoreReturnValue
+  synchronized boolean archiveUnused(TableName table) throws IOException {
+    List<MobFiles> families = MobFiles.of(server, table);
+    for (MobFiles family : families) {
+      Optional<List<Path>> unused = family.unused();
+      // A snapshot lists the store files first, and later the MOB files that they need.
+      if (unused.isEmpty() || master.getSnapshotManager().isTableTakingAnySnapshot(table)) {
+        return false;
+      }
+      for (Path file : unused.get()) {
+        family.archive(file);
       }
     }
-    return names;
+    // With all its regions closed for a moment, a table seems to have no families.
+    return !families.isEmpty() || !hasMobFamily(table);
   }
 
-  /** It passes over a table that is busy. */
-  synchronized void archiveUnused() throws IOException {
-    for (TableName table : server.getOnlineTables()) {
-      for (MobFiles family : MobFiles.of(server, table)) {
-        List<Path> unused = family.unused();
-        // A snapshot lists the store files first, and later the MOB files that they need.
-        if (!master.getSnapshotManager().isTableTakingAnySnapshot(table)) {
-          for (Path file : unused) {
-            family.archive(file);
-          }
-        }
-      }
-    }
+  private boolean hasMobFamily(TableName table) throws IOException {
+    TableDescriptor descriptor = server.getTableDescriptors().get(table);
+    return descriptor != null && MobUtils.hasMobColumns(descriptor);
   }
 
   @Override
   protected void chore() {
     try {
-      archiveUnused();
+      for (TableName table : server.getOnlineTables()) {
+        archiveUnused(table);
+      }
     } catch (IOException e) {
       LoggerFactory.getLogger(MobCleaner.class).warn("Replaced MOB files will go later", e);
     }

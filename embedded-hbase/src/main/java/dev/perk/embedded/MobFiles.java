@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -41,29 +42,32 @@ record MobFiles(HRegionServer server, List<HRegion> regions, HMobStore first) {
         .toList();
   }
 
-  List<FileStatus> list() throws IOException {
-    return filesIn(first.getPath());
+  long bytes() throws IOException {
+    return filesIn(first.getPath()).stream().mapToLong(FileStatus::getLen).sum();
   }
 
   /**
-   * The files that no region refers to, or ever will. It is empty whenever that is in doubt.
+   * The files that no region refers to, or ever will. Absent whenever that is in doubt.
    *
    * <p>The order matters. A flush or a compaction adds its MOB file before the store file that
    * refers to it, so the regions must be seen at rest between the listing and the references.
    */
-  List<Path> unused() throws IOException {
-    List<Path> listed = list().stream().map(FileStatus::getPath).toList();
-    if (listed.isEmpty() || !coversAllRows() || !regions.stream().allMatch(MobFiles::isAtRest)) {
-      return List.of();
+  Optional<List<Path>> unused() throws IOException {
+    List<Path> listed = filesIn(first.getPath()).stream().map(FileStatus::getPath).toList();
+    if (listed.isEmpty()) {
+      return Optional.of(listed);
+    }
+    if (!coversAllRows() || !regions.stream().allMatch(MobFiles::isAtRest)) {
+      return Optional.empty();
     }
     Set<String> used = new HashSet<>();
     for (HRegion region : regions) {
       // A region that closes, as it does to split, forgets its files.
       if (!addReferences(region.getStore(family()), used) || !region.isAvailable()) {
-        return List.of();
+        return Optional.empty();
       }
     }
-    return listed.stream().filter(file -> !used.contains(referredName(file))).toList();
+    return Optional.of(listed.stream().filter(file -> !used.contains(referredName(file))).toList());
   }
 
   /** HBase deletes it from the archive once no snapshot, and no clone of one, needs it. */
@@ -76,11 +80,9 @@ record MobFiles(HRegionServer server, List<HRegion> regions, HMobStore first) {
         CommonFSUtils.getTableDir(MobUtils.getMobHome(server.getConfiguration()), table),
         family(),
         file);
-    // The room of a deleted file is not freed while it is open.
-    server.getMobFileCache().ifPresent(cache -> cache.evictFile(referredName(file)));
   }
 
-  private byte[] family() {
+  byte[] family() {
     return first.getColumnFamilyDescriptor().getName();
   }
 

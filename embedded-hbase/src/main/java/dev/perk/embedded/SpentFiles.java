@@ -1,19 +1,21 @@
 package dev.perk.embedded;
 
+import com.google.common.collect.Sets;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.master.HMaster;
 import org.apache.hadoop.hbase.master.cleaner.HFileCleaner;
 import org.apache.hadoop.hbase.regionserver.HRegion;
@@ -36,8 +38,9 @@ record SpentFiles(HMaster master, HRegionServer server, MobCleaner mob, Path roo
   /** See {@link EmbeddedHBase#purge}. */
   boolean purge() throws IOException, InterruptedException {
     Set<String> spent = logs().keySet();
+    Set<String> unfinished = filesIn(DataFolder.UNFINISHED_MOB).keySet();
+    Set<TableName> tables = server.getOnlineTables();
     retireLogs();
-    Set<String> spentMob = mob.files();
     for (HRegion region : server.getRegions()) {
       if (!region.getRegionInfo().getTable().isSystemTable()) {
         // A compaction keeps whatever an open scanner could still see.
@@ -49,21 +52,23 @@ record SpentFiles(HMaster master, HRegionServer server, MobCleaner mob, Path roo
         }
       }
     }
-    Set<String> awaited = new HashSet<>(filesIn("archive/data", "oldWALs").keySet());
-    awaited.addAll(spent);
-    awaited.addAll(spentMob);
+    // Every flush and compaction has ended since, so what is still there is of one that failed.
+    for (String file : unfinished) {
+      Files.deleteIfExists(root.resolve(DataFolder.UNFINISHED_MOB).resolve(file));
+    }
+    for (TableName table : tables) {
+      if (!archiveMobFiles(table)) {
+        return false;
+      }
+    }
+    Set<String> awaited = Sets.union(spent, filesIn("archive/data", "oldWALs").keySet());
     for (int i = 0; i < CLEANINGS; i++) {
       // A log is archived by a later roll, once it has been closed in the background.
       if (!Collections.disjoint(spent, logs().keySet())) {
         retireLogs();
       }
-      if (!Collections.disjoint(spentMob, mob.files())) {
-        server.getRegions().forEach(HRegion::waitForFlushesAndCompactions);
-        mob.archiveUnused();
-      }
       clean();
-      Set<String> left = filesIn("WALs", "oldWALs", "mobdir", "archive/data").keySet();
-      if (Collections.disjoint(awaited, left)) {
+      if (Collections.disjoint(awaited, filesIn("archive/data", "oldWALs", "WALs").keySet())) {
         return true;
       }
       pause();
@@ -123,6 +128,17 @@ record SpentFiles(HMaster master, HRegionServer server, MobCleaner mob, Path roo
     CompactionRequest request = compaction.get().getRequest();
     boolean isWhole = request.isAllFiles() && request.getPriority() == Store.PRIORITY_USER;
     return region.compact(compaction.get(), store, NoLimitThroughputController.INSTANCE) && isWhole;
+  }
+
+  private boolean archiveMobFiles(TableName table) throws IOException, InterruptedException {
+    for (int i = 0; i < CLEANINGS; i++) {
+      if (mob.archiveUnused(table)) {
+        return true;
+      }
+      pause();
+      server.getRegions(table).forEach(HRegion::waitForFlushesAndCompactions);
+    }
+    return false;
   }
 
   private void clean() throws IOException, InterruptedException {

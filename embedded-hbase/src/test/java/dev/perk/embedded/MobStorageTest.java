@@ -1,10 +1,12 @@
 package dev.perk.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +94,7 @@ class MobStorageTest {
     List<File> files = mobFiles();
     files.forEach(file -> assertThat(file.setLastModified(0)).isTrue());
     MobFileCleanupUtil.cleanupObsoleteMobFiles(spent.master().getConfiguration(), TABLE, admin);
-    spent.mob().archiveUnused();
+    spent.mob().archiveUnused(TABLE);
     assertThat(mobFiles()).isNotEmpty().isEqualTo(files);
 
     delete(TABLE, 0);
@@ -107,7 +109,7 @@ class MobStorageTest {
     write(0, 4);
     for (var region : admin.getRegions(TABLE)) {
       admin.unassign(region.getRegionName());
-      spent.mob().archiveUnused();
+      assertThat(spent.mob().archiveUnused(TABLE)).isFalse();
       admin.assign(region.getRegionName());
     }
     assertThat(mobFiles()).hasSize(2);
@@ -125,8 +127,9 @@ class MobStorageTest {
     admin.flush(TABLE);
     compact(TABLE);
 
-    spent.mob().archiveUnused();
-    assertThat(spent.mob().files()).as("the origin's new file, and the clone's link").hasSize(2);
+    assertThat(List.of(spent.mob().archiveUnused(TABLE), spent.mob().archiveUnused(clone)))
+        .containsOnly(true);
+    assertThat(mobFiles()).as("the origin's new file, and the clone's link").hasSize(2);
     assertHolds(clone, 0, 4);
 
     delete(clone, 0);
@@ -155,7 +158,7 @@ class MobStorageTest {
     }
     cleaning.join();
 
-    spent.mob().archiveUnused();
+    spent.mob().archiveUnused(TABLE);
     assertThat(FileUtils.sizeOfDirectory(mobFolder()) / VALUE_BYTES).isEqualTo(12);
     assertHolds(TABLE, 0, 12);
   }
@@ -183,6 +186,24 @@ class MobStorageTest {
     assertThat(admin.getRegionMetrics(spent.server().getServerName(), TABLE))
         .map(region -> region.getStoreFileSize().get(Size.Unit.MEGABYTE))
         .containsExactly(3.0, 3.0);
+  }
+
+  @Test
+  void aCompactionThatWouldFillTheDiskIsRefused() throws IOException {
+    create(true);
+    write(0, 1);
+    try (RandomAccessFile sparse = new RandomAccessFile(mobFiles().get(0), "rw")) {
+      sparse.setLength(2 * mobFolder().getTotalSpace());
+    }
+    assertThatThrownBy(() -> admin.majorCompact(TABLE, FAMILY)).hasMessageContaining("no room");
+  }
+
+  @Test
+  void aPurgeTakesWhatAFailedFlushLeft() throws Exception {
+    Path left = Files.createDirectories(folder.resolve("hbase/mobdir/.tmp")).resolve("file");
+    Files.write(left, value(0));
+    assertThat(hbase.purge()).isTrue();
+    assertThat(left).doesNotExist();
   }
 
   @Test
@@ -244,7 +265,7 @@ class MobStorageTest {
   private static void cleanUntil(AtomicBoolean stop) {
     try {
       while (!stop.get()) {
-        spent.mob().archiveUnused();
+        spent.mob().archiveUnused(TABLE);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

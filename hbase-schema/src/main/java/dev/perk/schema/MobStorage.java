@@ -1,10 +1,7 @@
 package dev.perk.schema;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.toSet;
-
 import java.io.IOException;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Set;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -12,9 +9,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
-import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Connection;
-import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -70,22 +65,23 @@ public record MobStorage(boolean isSafe) {
         return;
       }
       adopt(admin, table);
-      for (int tries = 0; sharesValues(connection, name, admin.getRegions(name)); tries++) {
+      Set<String> shared = filesInUse(connection, name);
+      for (int tries = 0; !shared.isEmpty(); tries++) {
         if (tries == MAX_COMPACTIONS) {
           throw new IOException("HBase could not compact " + name + "; its log has the cause.");
         }
         admin.majorCompact(name, Family.DATA.bytes());
-        while (admin.getCompactionState(name) != CompactionState.NONE) {
+        while (Regions.areCompacting(admin, name)) {
           Thread.sleep(POLL_MILLIS);
         }
+        shared.retainAll(filesInUse(connection, name));
       }
     }
   }
 
-  /** A reference to a MOB file ends with the name of the region that wrote it. */
-  private static boolean sharesValues(
-      Connection connection, TableName name, List<RegionInfo> regions) throws IOException {
-    Set<String> own = regions.stream().map(RegionInfo::getEncodedName).collect(toSet());
+  /** The names of the MOB files to which the table's cells refer. */
+  private static Set<String> filesInUse(Connection connection, TableName name) throws IOException {
+    Set<String> files = new HashSet<>();
     Scan references =
         new Scan()
             .addFamily(Family.DATA.bytes())
@@ -97,13 +93,12 @@ public record MobStorage(boolean isSafe) {
         ResultScanner scanner = table.getScanner(references)) {
       for (Result row; (row = scanner.next()) != null; ) {
         for (Cell cell : row.rawCells()) {
-          String file = new String(CellUtil.cloneValue(cell), ISO_8859_1);
-          if (!own.contains(file.substring(file.lastIndexOf('_') + 1))) {
-            return true;
-          }
+          // The value's length comes first.
+          byte[] reference = CellUtil.cloneValue(cell);
+          files.add(Bytes.toString(reference, Integer.BYTES));
         }
       }
-      return false;
+      return files;
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.perk.percolator.Column;
 import dev.perk.percolator.Percolator;
 import dev.perk.percolator.Table;
 import dev.perk.schema.Family;
+import dev.perk.schema.Regions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,11 +21,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hbase.RegionMetrics;
-import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
-import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -173,7 +172,7 @@ public final class BodiesBench implements Callable<Integer> {
   }
 
   private static void awaitCompactions(Admin admin) throws IOException, InterruptedException {
-    while (admin.getCompactionState(NAME) != CompactionState.NONE) {
+    while (Regions.areCompacting(admin, NAME)) {
       Thread.sleep(POLL.toMillis() / 10);
     }
   }
@@ -191,21 +190,10 @@ public final class BodiesBench implements Callable<Integer> {
     return new Point(
         Figures.rounded((double) stored * scale / (1 << 30)),
         admin.getRegions(NAME).size(),
-        storeFiles(admin),
+        Regions.metrics(admin, NAME).stream().mapToInt(RegionMetrics::getStoreFileCount).sum(),
         Figures.rounded(log),
         Figures.rounded(files),
         Figures.rounded(log + files));
-  }
-
-  private static int storeFiles(Admin admin) throws IOException {
-    int files = 0;
-    for (ServerName server : admin.getRegionServers()) {
-      files +=
-          admin.getRegionMetrics(server, NAME).stream()
-              .mapToInt(RegionMetrics::getStoreFileCount)
-              .sum();
-    }
-    return files;
   }
 
   private double read(Percolator store) {

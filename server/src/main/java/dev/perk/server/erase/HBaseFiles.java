@@ -1,6 +1,7 @@
 package dev.perk.server.erase;
 
 import dev.perk.embedded.EmbeddedHBase;
+import dev.perk.schema.Regions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,7 +11,6 @@ import org.apache.hadoop.hbase.RegionMetrics;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.SnapshotDescription;
 import org.apache.hadoop.hbase.replication.ReplicationPeerDescription;
@@ -95,7 +95,7 @@ public record HBaseFiles(Connection connection, String namespace, @Nullable Embe
     Map<String, Long> before = lastCompactions(admin, table);
     admin.majorCompact(table);
     for (int idle = 0, settled = 0; idle < MAX_IDLE_POLLS; Thread.sleep(POLL_MILLIS)) {
-      boolean isIdle = admin.getCompactionState(table) == CompactionState.NONE;
+      boolean isIdle = !Regions.areCompacting(admin, table);
       boolean isDone =
           isIdle
               && lastCompactions(admin, table).entrySet().stream()
@@ -113,11 +113,9 @@ public record HBaseFiles(Connection connection, String namespace, @Nullable Embe
   private static Map<String, Long> lastCompactions(Admin admin, TableName table)
       throws IOException {
     Map<String, Long> times = new HashMap<>();
-    for (ServerName server : admin.getRegionServers()) {
-      for (RegionMetrics region : admin.getRegionMetrics(server, table)) {
-        if (region.getStoreFileCount() > 0) {
-          times.put(region.getNameAsString(), region.getLastMajorCompactionTimestamp());
-        }
+    for (RegionMetrics region : Regions.metrics(admin, table)) {
+      if (region.getStoreFileCount() > 0) {
+        times.put(region.getNameAsString(), region.getLastMajorCompactionTimestamp());
       }
     }
     return times;

@@ -11,6 +11,7 @@ import dev.perk.percolator.PercolatorException;
 import dev.perk.percolator.StoreUnavailableException;
 import dev.perk.schema.CellAddress;
 import dev.perk.schema.Family;
+import dev.perk.schema.Regions;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -21,8 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.RegionMetrics;
-import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.Size;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -215,13 +214,9 @@ public final class HBaseCellStore implements CellStore {
   @Override
   public long sizeOf(String table) {
     try (Admin admin = connection.getAdmin()) {
-      double bytes = 0;
-      for (ServerName server : admin.getRegionServers()) {
-        for (RegionMetrics region : admin.getRegionMetrics(server, tableName(table))) {
-          bytes += region.getStoreFileSize().get(Size.Unit.BYTE);
-        }
-      }
-      return (long) bytes;
+      return Regions.metrics(admin, tableName(table)).stream()
+          .mapToLong(region -> (long) region.getStoreFileSize().get(Size.Unit.BYTE))
+          .sum();
     } catch (IOException e) {
       throw unavailable("measure " + table, e);
     }
