@@ -18,8 +18,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>An acknowledged write survives a kill of the process or a power cut, at any moment. On a full
  * disk, writes wait for room. ZooKeeper starts empty each time. HBase's clock, in the whole JVM,
- * never goes back. Nothing is stopped when the JVM exits, so the owner decides the order of
- * closing. The JVM needs {@code --add-opens java.base/java.nio=ALL-UNNAMED}.
+ * never goes back, and the default locale formats with ASCII digits. Nothing is stopped when the
+ * JVM exits, so the owner decides the order of closing. The JVM needs {@code --add-opens
+ * java.base/java.nio=ALL-UNNAMED}.
  */
 public final class EmbeddedHBase implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedHBase.class);

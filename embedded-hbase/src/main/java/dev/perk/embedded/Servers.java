@@ -3,7 +3,9 @@ package dev.perk.embedded;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.text.DecimalFormatSymbols;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -29,6 +31,7 @@ final class Servers {
   void start(Configuration conf) throws IOException {
     // Lets servers that come later in this JVM register their metrics under the same names.
     DefaultMetricsSystem.setMiniClusterMode(true);
+    formatWithAsciiDigits();
     Runnable restoreHangUp = HangUpSignal.save();
     try {
       master = new FastStartMaster(new Configuration(conf), abortCause);
@@ -40,6 +43,16 @@ final class Servers {
     await(master::acceptsRegionServers);
     regionServer.start();
     await(master::hasAllTablesOnline);
+  }
+
+  /** HBase names some files by formatting numbers and dates, and can read no other digits. */
+  private static void formatWithAsciiDigits() {
+    Locale locale = Locale.getDefault(Locale.Category.FORMAT);
+    if (DecimalFormatSymbols.getInstance(locale).getZeroDigit() != '0') {
+      Locale.setDefault(
+          Locale.Category.FORMAT,
+          new Locale.Builder().setLocale(locale).setUnicodeLocaleKeyword("nu", "latn").build());
+    }
   }
 
   /** Call it once, after {@link #start}. */

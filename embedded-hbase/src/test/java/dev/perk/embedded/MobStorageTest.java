@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,6 +47,7 @@ class MobStorageTest {
   private static final TableName TABLE = TableName.valueOf("bodies");
   private static final byte[] FAMILY = {'d'};
   private static final int VALUE_BYTES = 256 << 10;
+  private static final Locale LOCALE = Locale.getDefault(Locale.Category.FORMAT);
 
   @TempDir static Path folder;
   private static EmbeddedHBase hbase;
@@ -55,6 +57,8 @@ class MobStorageTest {
 
   @BeforeAll
   static void start() throws IOException {
+    // HBase names a MOB file by the date, and this locale has digits of its own.
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
     hbase = EmbeddedHBase.startWithDeferredSync(folder);
     connection = ConnectionFactory.createConnection(hbase.configuration());
     admin = connection.getAdmin();
@@ -73,6 +77,7 @@ class MobStorageTest {
   static void stop() throws IOException {
     connection.close();
     hbase.close();
+    Locale.setDefault(Locale.Category.FORMAT, LOCALE);
   }
 
   @Test
